@@ -6692,7 +6692,7 @@ static constexpr bwrt::Entry bw_FunctionBodyBuildContextImpl_table_61044c7a[] = 
   {"get input_types_(self: Self ref const) -> vector<onnx::TypeProto> ref | field",
       bw_FunctionBodyBuildContextImpl_get_input_types_e1d48156},
   {"set input_types_(self: Self ref, value: vector<onnx::TypeProto>) | field", bw_FunctionBodyBuildContextImpl_set_input_types_ec76c320},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_FunctionBodyBuildContextImpl_assign_607e3903},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_FunctionBodyBuildContextImpl_assign_607e3903},
   {"value _offsets='attributesByName_:8,node_proto_:64,input_types_:208'"},
   {},
 };
@@ -6808,7 +6808,8 @@ static constexpr bwrt::Entry bw_FunctionBodyHelper_AttributeProtoWrapper_table_b
   {"init __init__()", bw_FunctionBodyHelper_AttributeProtoWrapper_init_463f0f61},
   {"get proto(self: Self ref const) -> AttributeProto ref | field", bw_FunctionBodyHelper_AttributeProtoWrapper_get_proto_5e487547},
   {"set proto(self: Self ref, value: AttributeProto const) | field", bw_FunctionBodyHelper_AttributeProtoWrapper_set_proto_91603dcd},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_FunctionBodyHelper_AttributeProtoWrapper_assign_d8ffb36e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_FunctionBodyHelper_AttributeProtoWrapper_assign_d8ffb36e},
   {"value _offsets='proto:0'"},
   {},
 };
@@ -6920,7 +6921,7 @@ static constexpr bwrt::Entry bw_FunctionBodyHelper_NodeDef_table_19c692fa[] = {
       bw_FunctionBodyHelper_NodeDef_set_attributes_66564549},
   {"get domain(self: Self ref const) -> string ref | field", bw_FunctionBodyHelper_NodeDef_get_domain_41547477},
   {"set domain(self: Self ref, value: string) | field", bw_FunctionBodyHelper_NodeDef_set_domain_176c5d97},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_FunctionBodyHelper_NodeDef_assign_a5e288d4},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_FunctionBodyHelper_NodeDef_assign_a5e288d4},
   {"value _offsets='outputs:0,op_type:24,inputs:56,attributes:80,domain:104'"},
   {},
 };
@@ -8296,7 +8297,7 @@ static constexpr bwrt::Entry bw_GraphAttr_table_ce870324[] = {
   {"method clone(self: Self ref const) -> unique_ptr<onnx::AttributeValue> | virtual", bw_GraphAttr_clone_cccacdf8},
   {"method kind(self: Self ref const) -> AttributeKind | virtual", bw_GraphAttr_kind_c56696e3},
   {"@reach", bw_GraphAttr_reach_3ed99760},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_GraphAttr_assign_b2dd76ba},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_GraphAttr_assign_b2dd76ba},
   {},
 };
 
@@ -9136,7 +9137,7 @@ static constexpr bwrt::Entry bw_GraphsAttr_table_d6b92dfd[] = {
   {"method kind(self: Self ref const) -> AttributeKind | virtual", bw_GraphsAttr_kind_fbfe362a},
   {"method clone(self: Self ref const) -> unique_ptr<onnx::AttributeValue> | virtual", bw_GraphsAttr_clone_1b9d4c48},
   {"@reach", bw_GraphsAttr_reach_bd064a51},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_GraphsAttr_assign_01f19de7},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_GraphsAttr_assign_01f19de7},
   {},
 };
 
@@ -12696,7 +12697,7 @@ static constexpr bwrt::Entry bw_OpSchema_table_84ca6611[] = {
   {"@reach", bw_OpSchema_reach_65e8b318},
   {"@reach", bw_OpSchema_reach_c7867426},
   {"@reach", bw_OpSchema_reach_32707ea9},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_OpSchema_assign_47b43029},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_OpSchema_assign_47b43029},
   {"@storage points", bw_OpSchema_storage_1b82e181},
   {"@storage points", bw_OpSchema_storage_f58c80ad},
   {"@storage points", bw_OpSchema_storage_828bb03b},
@@ -12887,7 +12888,7 @@ static constexpr bwrt::Entry bw_OpSchema_FormalParameter_table_101b8b3f[] = {
   {"method GetMinArity(self: Self ref const) -> i32", bw_OpSchema_FormalParameter_GetMinArity_9f6ceb96},
   {"method GetDifferentiationCategory(self: Self ref const) -> OpSchema.DifferentiationCategory",
       bw_OpSchema_FormalParameter_GetDifferentiationCategory_0ab8b933},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_OpSchema_FormalParameter_assign_719b5cf7},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_OpSchema_FormalParameter_assign_719b5cf7},
   {},
 };
 
@@ -19300,7 +19301,7 @@ static constexpr bwrt::Entry bw_TypeProtoAttr_table_8d0c13ee[] = {
   {"method value(self: Self ref) -> TypeProto ref", bw_TypeProtoAttr_value_c38f55f9},
   {"method clone(self: Self ref const) -> unique_ptr<onnx::AttributeValue> | virtual", bw_TypeProtoAttr_clone_07c00004},
   {"method kind(self: Self ref const) -> AttributeKind | virtual", bw_TypeProtoAttr_kind_8c532626},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_TypeProtoAttr_assign_7a86dd81},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_TypeProtoAttr_assign_7a86dd81},
   {},
 };
 
@@ -20994,7 +20995,7 @@ static constexpr bwrt::Entry bw_TypeProtosAttr_table_ad4b8d43[] = {
   {"method value(self: Self ref) -> vector<onnx::TypeProto> ref", bw_TypeProtosAttr_value_f398bfe7},
   {"method kind(self: Self ref const) -> AttributeKind | virtual", bw_TypeProtosAttr_kind_d87b3ad5},
   {"method clone(self: Self ref const) -> unique_ptr<onnx::AttributeValue> | virtual", bw_TypeProtosAttr_clone_4c38d653},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_TypeProtosAttr_assign_4be57be0},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_TypeProtosAttr_assign_4be57be0},
   {},
 };
 
@@ -21053,7 +21054,7 @@ static constexpr bwrt::Entry bw_Use_table_dfffe5df[] = {
   {"set offset(self: Self ref, value: u64) | field", bw_Use_set_offset_5faab9e8},
   {"method __eq__(self: Self ref const, b: Self ref const) -> bool | operator", bw_Use_eq_edb6182e},
   {"value __hash__=None"},
-  {"method assign(self: Self ref releases invalidates, other: Self ref const)", bw_Use_assign_6a874742},
+  {"method assign(self: Self ref releases invalidates, other: Self ref const keep pointees)", bw_Use_assign_6a874742},
   {"value _offsets='user:0,offset:8'"},
   {},
 };
@@ -22372,7 +22373,7 @@ static constexpr bwrt::Entry bw_protobuf_UnknownField_table_8d5691de[] = {
   {"enumerator TYPE_FIXED64=protobuf.UnknownField.Type 2"},
   {"enumerator TYPE_LENGTH_DELIMITED=protobuf.UnknownField.Type 3"},
   {"enumerator TYPE_GROUP=protobuf.UnknownField.Type 4"},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_protobuf_UnknownField_assign_1fc50613},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_protobuf_UnknownField_assign_1fc50613},
   {},
 };
 
@@ -23574,7 +23575,8 @@ static constexpr bwrt::Entry bw_shape_inference_GraphInferencerImpl_table_1c227e
   {"method doInferencing(self: Self ref releases, input_types: vector<const_onnx::TypeProto*> ref const lends pointees, input_data: "
       "vector<const_onnx::TensorProto*> ref const lends) -> vector<const_onnx::TypeProto*> | virtual",
       bw_shape_inference_GraphInferencerImpl_doInferencing_9406d309},
-  {"method assign(self: Self ref releases invalidates, other: Self ref const)", bw_shape_inference_GraphInferencerImpl_assign_4d05c6dc},
+  {"method assign(self: Self ref releases invalidates, other: Self ref const keep pointees)",
+      bw_shape_inference_GraphInferencerImpl_assign_4d05c6dc},
   {},
 };
 

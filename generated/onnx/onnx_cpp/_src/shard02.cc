@@ -1698,7 +1698,7 @@ static constexpr bwrt::Entry bw_protobuf_ArenaOptions_table_6777c149[] = {
   {"get initial_block(self: Self ref const) -> strview | field", bw_protobuf_ArenaOptions_get_initial_block_de76ff68},
   {"get initial_block_size(self: Self ref const) -> u64 | field", bw_protobuf_ArenaOptions_get_initial_block_size_29b32c81},
   {"set initial_block_size(self: Self ref, value: u64) | field", bw_protobuf_ArenaOptions_set_initial_block_size_3c5ca492},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_protobuf_ArenaOptions_assign_83b21359},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_protobuf_ArenaOptions_assign_83b21359},
   {"value _offsets='start_block_size:0,max_block_size:8,initial_block:16,initial_block_size:24,block_alloc:32,block_dealloc:40'"},
   {},
 };

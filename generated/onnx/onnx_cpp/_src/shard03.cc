@@ -5449,7 +5449,7 @@ static constexpr bwrt::Entry bw_OnnxParser_table_10be93be[] = {
       bw_OnnxParser_Parse_0fb28562},
   {"method Parse(self: Self ref releases, attrlist: AttrList ref keep if_stored in_fields invalidates)", bw_OnnxParser_Parse_6e26bfa2},
   {"method Parse(self: Self ref releases, nodelist: NodeList ref keep if_stored in_fields invalidates)", bw_OnnxParser_Parse_c3b8ea03},
-  {"method assign(self: Self ref releases invalidates, other: Self ref const)", bw_OnnxParser_assign_927297a8},
+  {"method assign(self: Self ref releases invalidates, other: Self ref const keep pointees)", bw_OnnxParser_assign_927297a8},
   {},
 };
 
@@ -8322,7 +8322,7 @@ static constexpr bwrt::Entry bw_ParserBase_table_e22c71e2[] = {
   {"method ParseOptionalIdentifier(self: Self ref releases) -> string", bw_ParserBase_ParseOptionalIdentifier_565d088d},
   {"method ParseIdentifier(self: Self ref releases, id: string in_out)", bw_ParserBase_ParseIdentifier_06a384e9},
   {"method PeekIdentifier(self: Self ref releases) -> string", bw_ParserBase_PeekIdentifier_58b541a1},
-  {"method assign(self: Self ref releases invalidates, other: Self ref const)", bw_ParserBase_assign_d624eb75},
+  {"method assign(self: Self ref releases invalidates, other: Self ref const keep pointees)", bw_ParserBase_assign_d624eb75},
   {},
 };
 
@@ -12645,7 +12645,7 @@ static constexpr bwrt::Entry bw_checker_CheckerContext_table_5dde74e8[] = {
       bw_checker_CheckerContext_set_skip_opset_compatibility_check_de6131af},
   {"method check_custom_domain(self: Self ref const) -> bool", bw_checker_CheckerContext_check_custom_domain_d2d47e9a},
   {"method set_check_custom_domain(self: Self ref, value: bool)", bw_checker_CheckerContext_set_check_custom_domain_e5289327},
-  {"method assign(self: Self ref releases invalidates, other: Self ref const)", bw_checker_CheckerContext_assign_21ec10b2},
+  {"method assign(self: Self ref releases invalidates, other: Self ref const keep pointees)", bw_checker_CheckerContext_assign_21ec10b2},
   {"@storage onnx::checker::CheckerContext::opset_imports_", bw_checker_CheckerContext_storage_fce26e78},
   {},
 };
@@ -14054,7 +14054,7 @@ static constexpr bwrt::Entry bw_protobuf_Descriptor_ExtensionRange_table_55f3f40
       bw_protobuf_Descriptor_ExtensionRange_containing_type_00a5dc4e},
   {"alias Proto=protobuf.DescriptorProto_ExtensionRange"},
   {"alias OptionsType=protobuf.ExtensionRangeOptions"},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_protobuf_Descriptor_ExtensionRange_assign_ba7bc8b3},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_protobuf_Descriptor_ExtensionRange_assign_ba7bc8b3},
   {},
 };
 
@@ -16766,7 +16766,7 @@ static constexpr bwrt::Entry bw_protobuf_TypeId_table_59c0822a[] = {
   {"method __le__(self: Self const, b: Self const) -> bool | operator", bw_protobuf_TypeId_le_362626e8},
   {"method __ge__(self: Self const, b: Self const) -> bool | operator", bw_protobuf_TypeId_ge_8592095f},
   {"value __hash__=None"},
-  {"method assign(self: Self ref releases invalidates, other: Self ref const)", bw_protobuf_TypeId_assign_717a1590},
+  {"method assign(self: Self ref releases invalidates, other: Self ref const keep pointees)", bw_protobuf_TypeId_assign_717a1590},
   {},
 };
 
@@ -19248,7 +19248,7 @@ static constexpr bwrt::Entry bw_version_conversion_GenericAdapter_table_e669df65
       "inferred='onnx::version_conversion::GenericAdapter::adapt/params.node.moves') -> Node ptr deletable | virtual",
       bw_version_conversion_GenericAdapter_adapt_177d6ca0},
   {"@reach", bw_version_conversion_GenericAdapter_reach_38691e85},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_version_conversion_GenericAdapter_assign_01def72d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_version_conversion_GenericAdapter_assign_01def72d},
   {},
 };
 

@@ -2298,7 +2298,7 @@ static constexpr bwrt::Entry bw_Edge_table_6eaf350f[] = {
   {"method dst_input(self: Self ref const) -> i32", bw_Edge_dst_input_2be7844b},
   {"method IsControlEdge(self: Self ref const) -> bool", bw_Edge_IsControlEdge_2a5f9a2f},
   {"method DebugString(self: Self ref const) -> string", bw_Edge_DebugString_30672b48},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_Edge_assign_bbe00c53},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_Edge_assign_bbe00c53},
   {},
 };
 
@@ -3457,7 +3457,7 @@ static constexpr bwrt::Entry bw_GraphEdgesIterable_const_iterator_table_23d50808
   {"method increment(self: Self ref) -> Self ref", bw_GraphEdgesIterable_const_iterator_increment_db463769},
   {"method dereference(self: Self ref) -> Edge ptr", bw_GraphEdgesIterable_const_iterator_dereference_53a33d6d},
   {"value __hash__=None"},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_GraphEdgesIterable_const_iterator_assign_88a0198c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_GraphEdgesIterable_const_iterator_assign_88a0198c},
   {},
 };
 
@@ -3575,7 +3575,7 @@ static constexpr bwrt::Entry bw_InputTensor_table_f7864bb1[] = {
   {"get index(self: Self ref const) -> i32 | field", bw_InputTensor_get_index_62d11374},
   {"set index(self: Self ref, value: i32) | field", bw_InputTensor_set_index_46b75355},
   {"value __hash__=None"},
-  {"method assign(self: Self ref releases invalidates, other: Self ref const)", bw_InputTensor_assign_a9408dfe},
+  {"method assign(self: Self ref releases invalidates, other: Self ref const keep pointees)", bw_InputTensor_assign_a9408dfe},
   {"value _offsets='node:0,index:8'"},
   {},
 };
@@ -5119,7 +5119,7 @@ static constexpr bwrt::Entry bw_NeighborIter_table_b52118ac[] = {
   {"method dereference(self: Self ref const) -> Node ptr", bw_NeighborIter_dereference_850b120f},
   {"alias value_type=Node"},
   {"value __hash__=None"},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_NeighborIter_assign_ff6be6e1},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_NeighborIter_assign_ff6be6e1},
   {},
 };
 
@@ -6392,7 +6392,7 @@ static constexpr bwrt::Entry bw_NodeIter_table_9ea2ed44[] = {
   {"method dereference(self: Self ref const) -> Node ptr", bw_NodeIter_dereference_ce1cab60},
   {"alias value_type=Node"},
   {"value __hash__=None"},
-  {"method assign(self: Self ref releases invalidates, other: Self ref const)", bw_NodeIter_assign_64c55b82},
+  {"method assign(self: Self ref releases invalidates, other: Self ref const keep pointees)", bw_NodeIter_assign_64c55b82},
   {},
 };
 
@@ -6729,7 +6729,7 @@ static constexpr bwrt::Entry bw_OutputTensor_table_cc0f76e5[] = {
   {"get index(self: Self ref const) -> i32 | field", bw_OutputTensor_get_index_63228e59},
   {"set index(self: Self ref, value: i32) | field", bw_OutputTensor_set_index_2f6ff847},
   {"value __hash__=None"},
-  {"method assign(self: Self ref releases invalidates, other: Self ref const)", bw_OutputTensor_assign_effb201c},
+  {"method assign(self: Self ref releases invalidates, other: Self ref const keep pointees)", bw_OutputTensor_assign_effb201c},
   {"value _offsets='node:0,index:8'"},
   {},
 };
@@ -10672,7 +10672,7 @@ static constexpr bwrt::Entry bw_ops_AccumulatorApplyGradient_table_258f2624[] = 
   {"@convert operator(self: Self ref const) -> Operation", bw_ops_AccumulatorApplyGradient_operator_bf27bf39},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_AccumulatorApplyGradient_get_operation_b29dc9b8},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_AccumulatorApplyGradient_set_operation_0bf6bff3},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_AccumulatorApplyGradient_assign_654839eb},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_AccumulatorApplyGradient_assign_654839eb},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -10771,7 +10771,7 @@ static constexpr bwrt::Entry bw_ops_AccumulatorNumAccumulated_table_6b3b1b25[] =
   {"get num_accumulated(self: Self ref const) -> Output ref | field", bw_ops_AccumulatorNumAccumulated_get_num_accumulated_43ec6662},
   {"set num_accumulated(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_AccumulatorNumAccumulated_set_num_accumulated_d3c9ddf1},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_AccumulatorNumAccumulated_assign_49b69452},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_AccumulatorNumAccumulated_assign_49b69452},
   {"value _offsets='operation:0,num_accumulated:32'"},
   {},
 };
@@ -10842,7 +10842,7 @@ static constexpr bwrt::Entry bw_ops_AccumulatorSetGlobalStep_table_01afdaff[] = 
   {"@convert operator(self: Self ref const) -> Operation", bw_ops_AccumulatorSetGlobalStep_operator_36c4f408},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_AccumulatorSetGlobalStep_get_operation_ee3aa625},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_AccumulatorSetGlobalStep_set_operation_5751d06e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_AccumulatorSetGlobalStep_assign_4c4f891a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_AccumulatorSetGlobalStep_assign_4c4f891a},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -10942,7 +10942,7 @@ static constexpr bwrt::Entry bw_ops_AccumulatorTakeGradient_table_4abbc519[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_AccumulatorTakeGradient_set_operation_c411a127},
   {"get average(self: Self ref const) -> Output ref | field", bw_ops_AccumulatorTakeGradient_get_average_8168fb91},
   {"set average(self: Self ref, value: Output const keep pointees) | field", bw_ops_AccumulatorTakeGradient_set_average_1c3c03d8},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_AccumulatorTakeGradient_assign_9b64c301},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_AccumulatorTakeGradient_assign_9b64c301},
   {"value _offsets='operation:0,average:32'"},
   {},
 };
@@ -11075,7 +11075,7 @@ static constexpr bwrt::Entry bw_ops_Barrier_table_b7fba89f[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Barrier_set_operation_5d64279d},
   {"get handle(self: Self ref const) -> Output ref | field", bw_ops_Barrier_get_handle_4ccbb794},
   {"set handle(self: Self ref, value: Output const keep pointees) | field", bw_ops_Barrier_set_handle_21ec100f},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Barrier_assign_3c31e8cf},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Barrier_assign_3c31e8cf},
   {"value _offsets='operation:0,handle:32'"},
   {},
 };
@@ -11194,7 +11194,7 @@ static constexpr bwrt::Entry bw_ops_Barrier_Attrs_table_7763e42a[] = {
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_Barrier_Attrs_set_container_6acfb649},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_Barrier_Attrs_get_shared_name_f41236b2},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_Barrier_Attrs_set_shared_name_fb8f9b7e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Barrier_Attrs_assign_11080c4c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Barrier_Attrs_assign_11080c4c},
   {"value _offsets='shapes_:0,capacity_:16,container_:24,shared_name_:40'"},
   {},
 };
@@ -11282,7 +11282,7 @@ static constexpr bwrt::Entry bw_ops_BarrierClose_table_4b6ee7a0[] = {
   {"def CancelPendingEnqueues(x: bool) -> ops.BarrierClose.Attrs", bw_ops_BarrierClose_CancelPendingEnqueues_cc0ba3a7},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_BarrierClose_get_operation_a539e116},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_BarrierClose_set_operation_b9f5dcae},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_BarrierClose_assign_ca9e15b6},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_BarrierClose_assign_ca9e15b6},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -11435,7 +11435,7 @@ static constexpr bwrt::Entry bw_ops_BarrierIncompleteSize_table_9d1a9ab9[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_BarrierIncompleteSize_set_operation_9a6d6784},
   {"get size(self: Self ref const) -> Output ref | field", bw_ops_BarrierIncompleteSize_get_size_d67c9dcc},
   {"set size(self: Self ref, value: Output const keep pointees) | field", bw_ops_BarrierIncompleteSize_set_size_7620479d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_BarrierIncompleteSize_assign_f2fd09cc},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_BarrierIncompleteSize_assign_f2fd09cc},
   {"value _offsets='operation:0,size:32'"},
   {},
 };
@@ -11507,7 +11507,7 @@ static constexpr bwrt::Entry bw_ops_BarrierInsertMany_table_c7feb1a6[] = {
   {"@convert operator(self: Self ref const) -> Operation", bw_ops_BarrierInsertMany_operator_14b5c4c1},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_BarrierInsertMany_get_operation_58d8eb9d},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_BarrierInsertMany_set_operation_04ecba4d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_BarrierInsertMany_assign_f3b47f93},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_BarrierInsertMany_assign_f3b47f93},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -11602,7 +11602,7 @@ static constexpr bwrt::Entry bw_ops_BarrierReadySize_table_af37837f[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_BarrierReadySize_set_operation_7f0d3e31},
   {"get size(self: Self ref const) -> Output ref | field", bw_ops_BarrierReadySize_get_size_389e6360},
   {"set size(self: Self ref, value: Output const keep pointees) | field", bw_ops_BarrierReadySize_set_size_a3a51152},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_BarrierReadySize_assign_18231ce3},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_BarrierReadySize_assign_18231ce3},
   {"value _offsets='operation:0,size:32'"},
   {},
 };
@@ -11732,7 +11732,7 @@ static constexpr bwrt::Entry bw_ops_BarrierTakeMany_table_222f2334[] = {
   {"set keys(self: Self ref, value: Output const keep pointees) | field", bw_ops_BarrierTakeMany_set_keys_3214f84d},
   {"get values(self: Self ref const) -> OutputList ref | field", bw_ops_BarrierTakeMany_get_values_08ed3a3f},
   {"set values(self: Self ref, value: OutputList keep pointees) | field", bw_ops_BarrierTakeMany_set_values_8300f90a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_BarrierTakeMany_assign_372a3f04},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_BarrierTakeMany_assign_372a3f04},
   {"value _offsets='operation:0,indices:32,keys:72,values:112'"},
   {},
 };
@@ -11955,7 +11955,7 @@ static constexpr bwrt::Entry bw_ops_ConditionalAccumulator_table_f48d39f0[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ConditionalAccumulator_set_operation_9a40ef6b},
   {"get handle(self: Self ref const) -> Output ref | field", bw_ops_ConditionalAccumulator_get_handle_d8d31f53},
   {"set handle(self: Self ref, value: Output const keep pointees) | field", bw_ops_ConditionalAccumulator_set_handle_5fe8cbe8},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ConditionalAccumulator_assign_540a1121},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ConditionalAccumulator_assign_540a1121},
   {"value _offsets='operation:0,handle:32'"},
   {},
 };
@@ -12055,7 +12055,7 @@ static constexpr bwrt::Entry bw_ops_ConditionalAccumulator_Attrs_table_5e2f9bdc[
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_ConditionalAccumulator_Attrs_set_shared_name_b2d308b2},
   {"get reduction_type_(self: Self ref const) -> strview | field", bw_ops_ConditionalAccumulator_Attrs_get_reduction_type_529dc1d3},
   {"set reduction_type_(self: Self ref, value: strview keep) | field", bw_ops_ConditionalAccumulator_Attrs_set_reduction_type_2c9fddcb},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ConditionalAccumulator_Attrs_assign_0db4eb96},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ConditionalAccumulator_Attrs_assign_0db4eb96},
   {"value _offsets='container_:0,shared_name_:16,reduction_type_:32'"},
   {},
 };
@@ -12123,7 +12123,7 @@ static constexpr bwrt::Entry bw_ops_DeleteSessionTensor_table_c662139d[] = {
   {"@convert operator(self: Self ref const) -> Operation", bw_ops_DeleteSessionTensor_operator_8e0c440d},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_DeleteSessionTensor_get_operation_9e6ab850},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_DeleteSessionTensor_set_operation_033e4019},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DeleteSessionTensor_assign_a4186800},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DeleteSessionTensor_assign_a4186800},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -12204,7 +12204,7 @@ static constexpr bwrt::Entry bw_ops_DynamicPartition_table_deb4dab1[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_DynamicPartition_set_operation_cfa1c1cf},
   {"get outputs(self: Self ref const) -> OutputList ref | field", bw_ops_DynamicPartition_get_outputs_a3bd52e1},
   {"set outputs(self: Self ref, value: OutputList keep pointees) | field", bw_ops_DynamicPartition_set_outputs_bf716f59},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DynamicPartition_assign_a1f09384},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DynamicPartition_assign_a1f09384},
   {"value _offsets='operation:0,outputs:32'"},
   {},
 };
@@ -12299,7 +12299,7 @@ static constexpr bwrt::Entry bw_ops_DynamicStitch_table_0d242ed2[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_DynamicStitch_set_operation_520bf298},
   {"get merged(self: Self ref const) -> Output ref | field", bw_ops_DynamicStitch_get_merged_306f0b95},
   {"set merged(self: Self ref, value: Output const keep pointees) | field", bw_ops_DynamicStitch_set_merged_f8236167},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DynamicStitch_assign_971bbaa9},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DynamicStitch_assign_971bbaa9},
   {"value _offsets='operation:0,merged:32'"},
   {},
 };
@@ -12433,7 +12433,7 @@ static constexpr bwrt::Entry bw_ops_FIFOQueue_table_a12fb178[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_FIFOQueue_set_operation_ec43f996},
   {"get handle(self: Self ref const) -> Output ref | field", bw_ops_FIFOQueue_get_handle_f8c8cd47},
   {"set handle(self: Self ref, value: Output const keep pointees) | field", bw_ops_FIFOQueue_set_handle_22cfc5fa},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_FIFOQueue_assign_a54ab8c3},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_FIFOQueue_assign_a54ab8c3},
   {"value _offsets='operation:0,handle:32'"},
   {},
 };
@@ -12552,7 +12552,7 @@ static constexpr bwrt::Entry bw_ops_FIFOQueue_Attrs_table_a04fcbef[] = {
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_FIFOQueue_Attrs_set_container_61dab6df},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_FIFOQueue_Attrs_get_shared_name_81fdc8e7},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_FIFOQueue_Attrs_set_shared_name_4ed5806d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_FIFOQueue_Attrs_assign_af658d94},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_FIFOQueue_Attrs_assign_af658d94},
   {"value _offsets='shapes_:0,capacity_:16,container_:24,shared_name_:40'"},
   {},
 };
@@ -12647,7 +12647,7 @@ static constexpr bwrt::Entry bw_ops_GetSessionHandle_table_40e281bc[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_GetSessionHandle_set_operation_6aa1a5bd},
   {"get handle(self: Self ref const) -> Output ref | field", bw_ops_GetSessionHandle_get_handle_d8de8970},
   {"set handle(self: Self ref, value: Output const keep pointees) | field", bw_ops_GetSessionHandle_set_handle_8ee6a090},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_GetSessionHandle_assign_d4eae600},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_GetSessionHandle_assign_d4eae600},
   {"value _offsets='operation:0,handle:32'"},
   {},
 };
@@ -12742,7 +12742,7 @@ static constexpr bwrt::Entry bw_ops_GetSessionHandleV2_table_baca1287[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_GetSessionHandleV2_set_operation_5792362d},
   {"get handle(self: Self ref const) -> Output ref | field", bw_ops_GetSessionHandleV2_get_handle_31869779},
   {"set handle(self: Self ref, value: Output const keep pointees) | field", bw_ops_GetSessionHandleV2_set_handle_2d4aaac1},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_GetSessionHandleV2_assign_e720c0d8},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_GetSessionHandleV2_assign_e720c0d8},
   {"value _offsets='operation:0,handle:32'"},
   {},
 };
@@ -12838,7 +12838,7 @@ static constexpr bwrt::Entry bw_ops_GetSessionTensor_table_6da1c435[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_GetSessionTensor_set_operation_f060b559},
   {"get value(self: Self ref const) -> Output ref | field", bw_ops_GetSessionTensor_get_value_77a1c6ac},
   {"set value(self: Self ref, value: Output const keep pointees) | field", bw_ops_GetSessionTensor_set_value_24da19f6},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_GetSessionTensor_assign_63e00271},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_GetSessionTensor_assign_63e00271},
   {"value _offsets='operation:0,value:32'"},
   {},
 };
@@ -12943,7 +12943,7 @@ static constexpr bwrt::Entry bw_ops_MapClear_table_0ac7aceb[] = {
   {"def SharedName(x: strview lends) -> ops.MapClear.Attrs", bw_ops_MapClear_SharedName_6792eaad},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_MapClear_get_operation_8b4116d2},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MapClear_set_operation_d83ac988},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MapClear_assign_63cb3d1e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MapClear_assign_63cb3d1e},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -13055,7 +13055,7 @@ static constexpr bwrt::Entry bw_ops_MapClear_Attrs_table_652b2767[] = {
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_MapClear_Attrs_set_container_26a21861},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_MapClear_Attrs_get_shared_name_9ca7bc28},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_MapClear_Attrs_set_shared_name_0e7aaf1e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MapClear_Attrs_assign_bf3eb671},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MapClear_Attrs_assign_bf3eb671},
   {"value _offsets='capacity_:0,memory_limit_:8,container_:16,shared_name_:32'"},
   {},
 };
@@ -13191,7 +13191,7 @@ static constexpr bwrt::Entry bw_ops_MapIncompleteSize_table_d6a091c8[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MapIncompleteSize_set_operation_47f1583d},
   {"get size(self: Self ref const) -> Output ref | field", bw_ops_MapIncompleteSize_get_size_1434825e},
   {"set size(self: Self ref, value: Output const keep pointees) | field", bw_ops_MapIncompleteSize_set_size_dc78e8ac},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MapIncompleteSize_assign_a1c96226},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MapIncompleteSize_assign_a1c96226},
   {"value _offsets='operation:0,size:32'"},
   {},
 };
@@ -13304,7 +13304,7 @@ static constexpr bwrt::Entry bw_ops_MapIncompleteSize_Attrs_table_9fc02f26[] = {
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_MapIncompleteSize_Attrs_set_container_70e0d9c8},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_MapIncompleteSize_Attrs_get_shared_name_163888db},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_MapIncompleteSize_Attrs_set_shared_name_239dd286},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MapIncompleteSize_Attrs_assign_fdbc7ad6},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MapIncompleteSize_Attrs_assign_fdbc7ad6},
   {"value _offsets='capacity_:0,memory_limit_:8,container_:16,shared_name_:32'"},
   {},
 };
@@ -13425,7 +13425,7 @@ static constexpr bwrt::Entry bw_ops_MapPeek_table_0f3ea4d6[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MapPeek_set_operation_12fbf833},
   {"get values(self: Self ref const) -> OutputList ref | field", bw_ops_MapPeek_get_values_b29068d7},
   {"set values(self: Self ref, value: OutputList keep pointees) | field", bw_ops_MapPeek_set_values_dfb7cf4c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MapPeek_assign_747e7e8e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MapPeek_assign_747e7e8e},
   {"value _offsets='operation:0,values:32'"},
   {},
 };
@@ -13537,7 +13537,7 @@ static constexpr bwrt::Entry bw_ops_MapPeek_Attrs_table_101ae313[] = {
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_MapPeek_Attrs_set_container_e7e4e587},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_MapPeek_Attrs_get_shared_name_d5001f42},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_MapPeek_Attrs_set_shared_name_da9db28e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MapPeek_Attrs_assign_9ab2d492},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MapPeek_Attrs_assign_9ab2d492},
   {"value _offsets='capacity_:0,memory_limit_:8,container_:16,shared_name_:32'"},
   {},
 };
@@ -13669,7 +13669,7 @@ static constexpr bwrt::Entry bw_ops_MapSize_table_180db61e[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MapSize_set_operation_135071ea},
   {"get size(self: Self ref const) -> Output ref | field", bw_ops_MapSize_get_size_eb43098e},
   {"set size(self: Self ref, value: Output const keep pointees) | field", bw_ops_MapSize_set_size_39a08e7d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MapSize_assign_781ad4e6},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MapSize_assign_781ad4e6},
   {"value _offsets='operation:0,size:32'"},
   {},
 };
@@ -13781,7 +13781,7 @@ static constexpr bwrt::Entry bw_ops_MapSize_Attrs_table_0c765992[] = {
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_MapSize_Attrs_set_container_4feaf238},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_MapSize_Attrs_get_shared_name_e98577e7},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_MapSize_Attrs_set_shared_name_e618da2b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MapSize_Attrs_assign_ef9b2036},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MapSize_Attrs_assign_ef9b2036},
   {"value _offsets='capacity_:0,memory_limit_:8,container_:16,shared_name_:32'"},
   {},
 };
@@ -13896,7 +13896,7 @@ static constexpr bwrt::Entry bw_ops_MapStage_table_6e664ce0[] = {
   {"def SharedName(x: strview lends) -> ops.MapStage.Attrs", bw_ops_MapStage_SharedName_0feece11},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_MapStage_get_operation_94f99dea},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MapStage_set_operation_c78242b0},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MapStage_assign_0fcd1595},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MapStage_assign_0fcd1595},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -14008,7 +14008,7 @@ static constexpr bwrt::Entry bw_ops_MapStage_Attrs_table_9d310de7[] = {
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_MapStage_Attrs_set_container_c772c798},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_MapStage_Attrs_get_shared_name_a910e941},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_MapStage_Attrs_set_shared_name_3bcdfa77},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MapStage_Attrs_assign_fb5f8723},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MapStage_Attrs_assign_fb5f8723},
   {"value _offsets='capacity_:0,memory_limit_:8,container_:16,shared_name_:32'"},
   {},
 };
@@ -14129,7 +14129,7 @@ static constexpr bwrt::Entry bw_ops_MapUnstage_table_9b031eff[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MapUnstage_set_operation_204782ae},
   {"get values(self: Self ref const) -> OutputList ref | field", bw_ops_MapUnstage_get_values_8439dcc3},
   {"set values(self: Self ref, value: OutputList keep pointees) | field", bw_ops_MapUnstage_set_values_313314fa},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MapUnstage_assign_bad3117e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MapUnstage_assign_bad3117e},
   {"value _offsets='operation:0,values:32'"},
   {},
 };
@@ -14241,7 +14241,7 @@ static constexpr bwrt::Entry bw_ops_MapUnstage_Attrs_table_92959708[] = {
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_MapUnstage_Attrs_set_container_71d2d8ba},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_MapUnstage_Attrs_get_shared_name_3fa41f27},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_MapUnstage_Attrs_set_shared_name_32065d51},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MapUnstage_Attrs_assign_93fc384c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MapUnstage_Attrs_assign_93fc384c},
   {"value _offsets='capacity_:0,memory_limit_:8,container_:16,shared_name_:32'"},
   {},
 };
@@ -14363,7 +14363,7 @@ static constexpr bwrt::Entry bw_ops_MapUnstageNoKey_table_0069e8c9[] = {
   {"set key(self: Self ref, value: Output const keep pointees) | field", bw_ops_MapUnstageNoKey_set_key_afbc0594},
   {"get values(self: Self ref const) -> OutputList ref | field", bw_ops_MapUnstageNoKey_get_values_9503d792},
   {"set values(self: Self ref, value: OutputList keep pointees) | field", bw_ops_MapUnstageNoKey_set_values_1eee14a7},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MapUnstageNoKey_assign_ab158cc8},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MapUnstageNoKey_assign_ab158cc8},
   {"value _offsets='operation:0,key:32,values:72'"},
   {},
 };
@@ -14476,7 +14476,7 @@ static constexpr bwrt::Entry bw_ops_MapUnstageNoKey_Attrs_table_221f9633[] = {
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_MapUnstageNoKey_Attrs_set_container_8b64a116},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_MapUnstageNoKey_Attrs_get_shared_name_6cfe6791},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_MapUnstageNoKey_Attrs_set_shared_name_4423150b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MapUnstageNoKey_Attrs_assign_4b6db7eb},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MapUnstageNoKey_Attrs_assign_4b6db7eb},
   {"value _offsets='capacity_:0,memory_limit_:8,container_:16,shared_name_:32'"},
   {},
 };
@@ -14585,7 +14585,7 @@ static constexpr bwrt::Entry bw_ops_OrderedMapClear_table_1dc4cb37[] = {
   {"def SharedName(x: strview lends) -> ops.OrderedMapClear.Attrs", bw_ops_OrderedMapClear_SharedName_411d70af},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_OrderedMapClear_get_operation_bc0c67ba},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_OrderedMapClear_set_operation_8f7b0e2b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_OrderedMapClear_assign_2c87ee0c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_OrderedMapClear_assign_2c87ee0c},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -14698,7 +14698,7 @@ static constexpr bwrt::Entry bw_ops_OrderedMapClear_Attrs_table_20194a75[] = {
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_OrderedMapClear_Attrs_set_container_96202b71},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_OrderedMapClear_Attrs_get_shared_name_8953c59e},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_OrderedMapClear_Attrs_set_shared_name_a18eb704},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_OrderedMapClear_Attrs_assign_da15467c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_OrderedMapClear_Attrs_assign_da15467c},
   {"value _offsets='capacity_:0,memory_limit_:8,container_:16,shared_name_:32'"},
   {},
 };
@@ -14839,7 +14839,7 @@ static constexpr bwrt::Entry bw_ops_OrderedMapIncompleteSize_table_d186a2f9[] = 
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_OrderedMapIncompleteSize_set_operation_8dc28f4c},
   {"get size(self: Self ref const) -> Output ref | field", bw_ops_OrderedMapIncompleteSize_get_size_95f61a3e},
   {"set size(self: Self ref, value: Output const keep pointees) | field", bw_ops_OrderedMapIncompleteSize_set_size_e1826e53},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_OrderedMapIncompleteSize_assign_358152d6},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_OrderedMapIncompleteSize_assign_358152d6},
   {"value _offsets='operation:0,size:32'"},
   {},
 };
@@ -14953,7 +14953,7 @@ static constexpr bwrt::Entry bw_ops_OrderedMapIncompleteSize_Attrs_table_3671df1
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_OrderedMapIncompleteSize_Attrs_set_container_34019666},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_OrderedMapIncompleteSize_Attrs_get_shared_name_cb1e9033},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_OrderedMapIncompleteSize_Attrs_set_shared_name_5b3b2ba0},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_OrderedMapIncompleteSize_Attrs_assign_f3a3f4d6},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_OrderedMapIncompleteSize_Attrs_assign_f3a3f4d6},
   {"value _offsets='capacity_:0,memory_limit_:8,container_:16,shared_name_:32'"},
   {},
 };
@@ -15077,7 +15077,7 @@ static constexpr bwrt::Entry bw_ops_OrderedMapPeek_table_bbe73b48[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_OrderedMapPeek_set_operation_a180de31},
   {"get values(self: Self ref const) -> OutputList ref | field", bw_ops_OrderedMapPeek_get_values_25232a8b},
   {"set values(self: Self ref, value: OutputList keep pointees) | field", bw_ops_OrderedMapPeek_set_values_7658f5d1},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_OrderedMapPeek_assign_23d8e24e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_OrderedMapPeek_assign_23d8e24e},
   {"value _offsets='operation:0,values:32'"},
   {},
 };
@@ -15190,7 +15190,7 @@ static constexpr bwrt::Entry bw_ops_OrderedMapPeek_Attrs_table_fd2b843e[] = {
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_OrderedMapPeek_Attrs_set_container_de832e0c},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_OrderedMapPeek_Attrs_get_shared_name_c2b4f910},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_OrderedMapPeek_Attrs_set_shared_name_1d7efd28},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_OrderedMapPeek_Attrs_assign_3436f791},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_OrderedMapPeek_Attrs_assign_3436f791},
   {"value _offsets='capacity_:0,memory_limit_:8,container_:16,shared_name_:32'"},
   {},
 };
@@ -15325,7 +15325,7 @@ static constexpr bwrt::Entry bw_ops_OrderedMapSize_table_acd42980[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_OrderedMapSize_set_operation_5eb622ef},
   {"get size(self: Self ref const) -> Output ref | field", bw_ops_OrderedMapSize_get_size_d4aad357},
   {"set size(self: Self ref, value: Output const keep pointees) | field", bw_ops_OrderedMapSize_set_size_61a01b6e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_OrderedMapSize_assign_5eeafe0f},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_OrderedMapSize_assign_5eeafe0f},
   {"value _offsets='operation:0,size:32'"},
   {},
 };
@@ -15438,7 +15438,7 @@ static constexpr bwrt::Entry bw_ops_OrderedMapSize_Attrs_table_e1473ebf[] = {
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_OrderedMapSize_Attrs_set_container_7dbd3538},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_OrderedMapSize_Attrs_get_shared_name_85e7b690},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_OrderedMapSize_Attrs_set_shared_name_5a2db2a8},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_OrderedMapSize_Attrs_assign_c2722479},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_OrderedMapSize_Attrs_assign_c2722479},
   {"value _offsets='capacity_:0,memory_limit_:8,container_:16,shared_name_:32'"},
   {},
 };
@@ -15557,7 +15557,7 @@ static constexpr bwrt::Entry bw_ops_OrderedMapStage_table_79652b3c[] = {
   {"def SharedName(x: strview lends) -> ops.OrderedMapStage.Attrs", bw_ops_OrderedMapStage_SharedName_52b5eee7},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_OrderedMapStage_get_operation_095f9649},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_OrderedMapStage_set_operation_3a28ffd8},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_OrderedMapStage_assign_0e54e337},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_OrderedMapStage_assign_0e54e337},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -15670,7 +15670,7 @@ static constexpr bwrt::Entry bw_ops_OrderedMapStage_Attrs_table_d80360f5[] = {
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_OrderedMapStage_Attrs_set_container_ceb1acfd},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_OrderedMapStage_Attrs_get_shared_name_d975ca3d},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_OrderedMapStage_Attrs_set_shared_name_f1a8b8a7},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_OrderedMapStage_Attrs_assign_d20f8923},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_OrderedMapStage_Attrs_assign_d20f8923},
   {"value _offsets='capacity_:0,memory_limit_:8,container_:16,shared_name_:32'"},
   {},
 };
@@ -15797,7 +15797,7 @@ static constexpr bwrt::Entry bw_ops_OrderedMapUnstage_table_65587714[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_OrderedMapUnstage_set_operation_97c10052},
   {"get values(self: Self ref const) -> OutputList ref | field", bw_ops_OrderedMapUnstage_get_values_8ac5f561},
   {"set values(self: Self ref, value: OutputList keep pointees) | field", bw_ops_OrderedMapUnstage_set_values_2a992f30},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_OrderedMapUnstage_assign_b044a4e0},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_OrderedMapUnstage_assign_b044a4e0},
   {"value _offsets='operation:0,values:32'"},
   {},
 };
@@ -15910,7 +15910,7 @@ static constexpr bwrt::Entry bw_ops_OrderedMapUnstage_Attrs_table_d962bf0c[] = {
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_OrderedMapUnstage_Attrs_set_container_92037947},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_OrderedMapUnstage_Attrs_get_shared_name_ce2d34a9},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_OrderedMapUnstage_Attrs_set_shared_name_fb886ef4},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_OrderedMapUnstage_Attrs_assign_f114cd8d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_OrderedMapUnstage_Attrs_assign_f114cd8d},
   {"value _offsets='capacity_:0,memory_limit_:8,container_:16,shared_name_:32'"},
   {},
 };
@@ -16037,7 +16037,7 @@ static constexpr bwrt::Entry bw_ops_OrderedMapUnstageNoKey_table_f395abec[] = {
   {"set key(self: Self ref, value: Output const keep pointees) | field", bw_ops_OrderedMapUnstageNoKey_set_key_7356b66e},
   {"get values(self: Self ref const) -> OutputList ref | field", bw_ops_OrderedMapUnstageNoKey_get_values_a5194aeb},
   {"set values(self: Self ref, value: OutputList keep pointees) | field", bw_ops_OrderedMapUnstageNoKey_set_values_22229e50},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_OrderedMapUnstageNoKey_assign_6622fbcf},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_OrderedMapUnstageNoKey_assign_6622fbcf},
   {"value _offsets='operation:0,key:32,values:72'"},
   {},
 };
@@ -16151,7 +16151,7 @@ static constexpr bwrt::Entry bw_ops_OrderedMapUnstageNoKey_Attrs_table_111f44b9[
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_OrderedMapUnstageNoKey_Attrs_set_container_c86a0ef4},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_OrderedMapUnstageNoKey_Attrs_get_shared_name_b566bde6},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_OrderedMapUnstageNoKey_Attrs_set_shared_name_acd70467},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_OrderedMapUnstageNoKey_Attrs_assign_bcf5d359},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_OrderedMapUnstageNoKey_Attrs_assign_bcf5d359},
   {"value _offsets='capacity_:0,memory_limit_:8,container_:16,shared_name_:32'"},
   {},
 };
@@ -16289,7 +16289,7 @@ static constexpr bwrt::Entry bw_ops_PaddingFIFOQueue_table_98b226ed[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_PaddingFIFOQueue_set_operation_62456338},
   {"get handle(self: Self ref const) -> Output ref | field", bw_ops_PaddingFIFOQueue_get_handle_5a5bbdee},
   {"set handle(self: Self ref, value: Output const keep pointees) | field", bw_ops_PaddingFIFOQueue_set_handle_0c63940e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_PaddingFIFOQueue_assign_a17c9c38},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_PaddingFIFOQueue_assign_a17c9c38},
   {"value _offsets='operation:0,handle:32'"},
   {},
 };
@@ -16409,7 +16409,7 @@ static constexpr bwrt::Entry bw_ops_PaddingFIFOQueue_Attrs_table_ea525079[] = {
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_PaddingFIFOQueue_Attrs_set_container_61557761},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_PaddingFIFOQueue_Attrs_get_shared_name_b8bdd17d},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_PaddingFIFOQueue_Attrs_set_shared_name_a84f7655},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_PaddingFIFOQueue_Attrs_assign_a4306680},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_PaddingFIFOQueue_Attrs_assign_a4306680},
   {"value _offsets='shapes_:0,capacity_:16,container_:24,shared_name_:40'"},
   {},
 };
@@ -16507,7 +16507,7 @@ static constexpr bwrt::Entry bw_ops_ParallelDynamicStitch_table_4b6f74e1[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ParallelDynamicStitch_set_operation_d4dec7fb},
   {"get merged(self: Self ref const) -> Output ref | field", bw_ops_ParallelDynamicStitch_get_merged_73c3294f},
   {"set merged(self: Self ref, value: Output const keep pointees) | field", bw_ops_ParallelDynamicStitch_set_merged_40b440de},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ParallelDynamicStitch_assign_26cb79c1},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ParallelDynamicStitch_assign_26cb79c1},
   {"value _offsets='operation:0,merged:32'"},
   {},
 };
@@ -16642,7 +16642,7 @@ static constexpr bwrt::Entry bw_ops_PriorityQueue_table_aa4bdcfb[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_PriorityQueue_set_operation_4841b3b9},
   {"get handle(self: Self ref const) -> Output ref | field", bw_ops_PriorityQueue_get_handle_137cc9a3},
   {"set handle(self: Self ref, value: Output const keep pointees) | field", bw_ops_PriorityQueue_set_handle_db30a351},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_PriorityQueue_assign_39a1e485},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_PriorityQueue_assign_39a1e485},
   {"value _offsets='operation:0,handle:32'"},
   {},
 };
@@ -16761,7 +16761,7 @@ static constexpr bwrt::Entry bw_ops_PriorityQueue_Attrs_table_e1d891d0[] = {
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_PriorityQueue_Attrs_set_container_c9837d7b},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_PriorityQueue_Attrs_get_shared_name_b04e8378},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_PriorityQueue_Attrs_set_shared_name_1aa578d4},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_PriorityQueue_Attrs_assign_f6877c50},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_PriorityQueue_Attrs_assign_f6877c50},
   {"value _offsets='component_types_:0,capacity_:16,container_:24,shared_name_:40'"},
   {},
 };
@@ -16849,7 +16849,7 @@ static constexpr bwrt::Entry bw_ops_QueueClose_table_3f8c9007[] = {
   {"def CancelPendingEnqueues(x: bool) -> ops.QueueClose.Attrs", bw_ops_QueueClose_CancelPendingEnqueues_e65d4c6e},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_QueueClose_get_operation_29a83c9c},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_QueueClose_set_operation_7f90157c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QueueClose_assign_68b40e28},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QueueClose_assign_68b40e28},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -17007,7 +17007,7 @@ static constexpr bwrt::Entry bw_ops_QueueDequeue_table_8298a726[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_QueueDequeue_set_operation_f1a529a8},
   {"get components(self: Self ref const) -> OutputList ref | field", bw_ops_QueueDequeue_get_components_ea881964},
   {"set components(self: Self ref, value: OutputList keep pointees) | field", bw_ops_QueueDequeue_set_components_9efc6d09},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QueueDequeue_assign_ef98eb54},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QueueDequeue_assign_ef98eb54},
   {"value _offsets='operation:0,components:32'"},
   {},
 };
@@ -17172,7 +17172,7 @@ static constexpr bwrt::Entry bw_ops_QueueDequeueMany_table_7e3f0ca5[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_QueueDequeueMany_set_operation_ae0a0f5a},
   {"get components(self: Self ref const) -> OutputList ref | field", bw_ops_QueueDequeueMany_get_components_cbd3a2ba},
   {"set components(self: Self ref, value: OutputList keep pointees) | field", bw_ops_QueueDequeueMany_set_components_4d5c443f},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QueueDequeueMany_assign_d4d6e04e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QueueDequeueMany_assign_d4d6e04e},
   {"value _offsets='operation:0,components:32'"},
   {},
 };
@@ -17338,7 +17338,7 @@ static constexpr bwrt::Entry bw_ops_QueueDequeueUpTo_table_34c5185f[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_QueueDequeueUpTo_set_operation_8c473d85},
   {"get components(self: Self ref const) -> OutputList ref | field", bw_ops_QueueDequeueUpTo_get_components_8cdcd808},
   {"set components(self: Self ref, value: OutputList keep pointees) | field", bw_ops_QueueDequeueUpTo_set_components_0a533e8d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QueueDequeueUpTo_assign_ca82598b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QueueDequeueUpTo_assign_ca82598b},
   {"value _offsets='operation:0,components:32'"},
   {},
 };
@@ -17485,7 +17485,7 @@ static constexpr bwrt::Entry bw_ops_QueueEnqueue_table_2315d0ec[] = {
   {"def TimeoutMs(x: i64) -> ops.QueueEnqueue.Attrs", bw_ops_QueueEnqueue_TimeoutMs_428d56ef},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_QueueEnqueue_get_operation_df75e4a0},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_QueueEnqueue_set_operation_c3b9d918},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QueueEnqueue_assign_5ac565e0},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QueueEnqueue_assign_5ac565e0},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -17634,7 +17634,7 @@ static constexpr bwrt::Entry bw_ops_QueueEnqueueMany_table_198d096a[] = {
   {"def TimeoutMs(x: i64) -> ops.QueueEnqueueMany.Attrs", bw_ops_QueueEnqueueMany_TimeoutMs_16a56485},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_QueueEnqueueMany_get_operation_837372bf},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_QueueEnqueueMany_set_operation_0448a604},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QueueEnqueueMany_assign_76b4e758},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QueueEnqueueMany_assign_76b4e758},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -17785,7 +17785,7 @@ static constexpr bwrt::Entry bw_ops_QueueIsClosed_table_3069977c[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_QueueIsClosed_set_operation_c0c50ddf},
   {"get is_closed(self: Self ref const) -> Output ref | field", bw_ops_QueueIsClosed_get_is_closed_87d20319},
   {"set is_closed(self: Self ref, value: Output const keep pointees) | field", bw_ops_QueueIsClosed_set_is_closed_4274f49a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QueueIsClosed_assign_27e2d0d3},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QueueIsClosed_assign_27e2d0d3},
   {"value _offsets='operation:0,is_closed:32'"},
   {},
 };
@@ -17880,7 +17880,7 @@ static constexpr bwrt::Entry bw_ops_QueueIsClosedV2_table_85e40013[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_QueueIsClosedV2_set_operation_5c427aa9},
   {"get is_closed(self: Self ref const) -> Output ref | field", bw_ops_QueueIsClosedV2_get_is_closed_23657597},
   {"set is_closed(self: Self ref, value: Output const keep pointees) | field", bw_ops_QueueIsClosedV2_set_is_closed_10121c06},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QueueIsClosedV2_assign_36b0a232},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QueueIsClosedV2_assign_36b0a232},
   {"value _offsets='operation:0,is_closed:32'"},
   {},
 };
@@ -17973,7 +17973,7 @@ static constexpr bwrt::Entry bw_ops_QueueSize_table_297574ae[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_QueueSize_set_operation_1687bb2d},
   {"get size(self: Self ref const) -> Output ref | field", bw_ops_QueueSize_get_size_449f680c},
   {"set size(self: Self ref, value: Output const keep pointees) | field", bw_ops_QueueSize_set_size_08d21e12},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QueueSize_assign_78408568},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QueueSize_assign_78408568},
   {"value _offsets='operation:0,size:32'"},
   {},
 };
@@ -18131,7 +18131,7 @@ static constexpr bwrt::Entry bw_ops_RandomShuffleQueue_table_f5abeb28[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_RandomShuffleQueue_set_operation_b21f1fe8},
   {"get handle(self: Self ref const) -> Output ref | field", bw_ops_RandomShuffleQueue_get_handle_cda480cc},
   {"set handle(self: Self ref, value: Output const keep pointees) | field", bw_ops_RandomShuffleQueue_set_handle_d168bd74},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_RandomShuffleQueue_assign_dfd45c32},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_RandomShuffleQueue_assign_dfd45c32},
   {"value _offsets='operation:0,handle:32'"},
   {},
 };
@@ -18301,7 +18301,7 @@ static constexpr bwrt::Entry bw_ops_RandomShuffleQueue_Attrs_table_d7ecb372[] = 
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_RandomShuffleQueue_Attrs_set_container_fcc50c95},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_RandomShuffleQueue_Attrs_get_shared_name_2b663ef8},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_RandomShuffleQueue_Attrs_set_shared_name_3e89b6eb},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_RandomShuffleQueue_Attrs_assign_808da0c9},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_RandomShuffleQueue_Attrs_assign_808da0c9},
   {"value _offsets='shapes_:0,capacity_:16,min_after_dequeue_:24,seed_:32,seed2_:40,container_:48,shared_name_:64'"},
   {},
 };
@@ -18446,7 +18446,7 @@ static constexpr bwrt::Entry bw_ops_RecordInput_table_b4182a9c[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_RecordInput_set_operation_99543466},
   {"get records(self: Self ref const) -> Output ref | field", bw_ops_RecordInput_get_records_ff1c63ec},
   {"set records(self: Self ref, value: Output const keep pointees) | field", bw_ops_RecordInput_set_records_3750091e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_RecordInput_assign_1f46c462},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_RecordInput_assign_1f46c462},
   {"value _offsets='operation:0,records:32'"},
   {},
 };
@@ -18588,7 +18588,7 @@ static constexpr bwrt::Entry bw_ops_RecordInput_Attrs_table_fc5d25f9[] = {
   {"set batch_size_(self: Self ref, value: i64) | field", bw_ops_RecordInput_Attrs_set_batch_size_cb649fda},
   {"get compression_type_(self: Self ref const) -> strview | field", bw_ops_RecordInput_Attrs_get_compression_type_1d73c619},
   {"set compression_type_(self: Self ref, value: strview keep) | field", bw_ops_RecordInput_Attrs_set_compression_type_c0fc368f},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_RecordInput_Attrs_assign_10c43e84},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_RecordInput_Attrs_assign_10c43e84},
   {"value "
       "_offsets='file_random_seed_:0,file_shuffle_shift_ratio_:8,file_buffer_size_:16,file_parallelism_:24,batch_size_:32,compression_type_:40'"},
   {},
@@ -18671,7 +18671,7 @@ static constexpr bwrt::Entry bw_ops_SparseAccumulatorApplyGradient_table_5371c9a
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_SparseAccumulatorApplyGradient_get_operation_6f364098},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field",
       bw_ops_SparseAccumulatorApplyGradient_set_operation_5a931ac5},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseAccumulatorApplyGradient_assign_3aa9ea54},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseAccumulatorApplyGradient_assign_3aa9ea54},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -18765,7 +18765,7 @@ static constexpr bwrt::Entry bw_ops_SparseAccumulatorTakeGradient_table_6815d759
   {"set values(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseAccumulatorTakeGradient_set_values_b134005c},
   {"get shape(self: Self ref const) -> Output ref | field", bw_ops_SparseAccumulatorTakeGradient_get_shape_eb697a11},
   {"set shape(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseAccumulatorTakeGradient_set_shape_79b46927},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseAccumulatorTakeGradient_assign_e3c67134},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseAccumulatorTakeGradient_assign_e3c67134},
   {"value _offsets='operation:0,indices:32,values:72,shape:112'"},
   {},
 };
@@ -18903,7 +18903,7 @@ static constexpr bwrt::Entry bw_ops_SparseConditionalAccumulator_table_5889c046[
       bw_ops_SparseConditionalAccumulator_set_operation_b3d6a1e1},
   {"get handle(self: Self ref const) -> Output ref | field", bw_ops_SparseConditionalAccumulator_get_handle_a6013caf},
   {"set handle(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseConditionalAccumulator_set_handle_69297425},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseConditionalAccumulator_assign_37d62291},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseConditionalAccumulator_assign_37d62291},
   {"value _offsets='operation:0,handle:32'"},
   {},
 };
@@ -19004,7 +19004,8 @@ static constexpr bwrt::Entry bw_ops_SparseConditionalAccumulator_Attrs_table_889
   {"get reduction_type_(self: Self ref const) -> strview | field", bw_ops_SparseConditionalAccumulator_Attrs_get_reduction_type_6d0c8782},
   {"set reduction_type_(self: Self ref, value: strview keep) | field",
       bw_ops_SparseConditionalAccumulator_Attrs_set_reduction_type_d3fff026},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseConditionalAccumulator_Attrs_assign_5f2e0fb1},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_SparseConditionalAccumulator_Attrs_assign_5f2e0fb1},
   {"value _offsets='container_:0,shared_name_:16,reduction_type_:32'"},
   {},
 };
@@ -19108,7 +19109,7 @@ static constexpr bwrt::Entry bw_ops_Stage_table_d5c19855[] = {
   {"def SharedName(x: strview lends) -> ops.Stage.Attrs", bw_ops_Stage_SharedName_55c23aaf},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_Stage_get_operation_da3bc106},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Stage_set_operation_858b43c6},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Stage_assign_673d7e4c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Stage_assign_673d7e4c},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -19219,7 +19220,7 @@ static constexpr bwrt::Entry bw_ops_Stage_Attrs_table_b2f466f5[] = {
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_Stage_Attrs_set_container_57fddcdd},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_Stage_Attrs_get_shared_name_8bbf30fd},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_Stage_Attrs_set_shared_name_0d30d678},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Stage_Attrs_assign_7ebc3d1b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Stage_Attrs_assign_7ebc3d1b},
   {"value _offsets='capacity_:0,memory_limit_:8,container_:16,shared_name_:32'"},
   {},
 };
@@ -19324,7 +19325,7 @@ static constexpr bwrt::Entry bw_ops_StageClear_table_98cc71ba[] = {
   {"def SharedName(x: strview lends) -> ops.StageClear.Attrs", bw_ops_StageClear_SharedName_57b35714},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_StageClear_get_operation_ba3b1e21},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_StageClear_set_operation_ec0337c1},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_StageClear_assign_c501a371},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_StageClear_assign_c501a371},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -19436,7 +19437,7 @@ static constexpr bwrt::Entry bw_ops_StageClear_Attrs_table_fa0aac42[] = {
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_StageClear_Attrs_set_container_ac391e41},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_StageClear_Attrs_get_shared_name_3da68fd3},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_StageClear_Attrs_set_shared_name_3004cda5},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_StageClear_Attrs_assign_7d099a24},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_StageClear_Attrs_assign_7d099a24},
   {"value _offsets='capacity_:0,memory_limit_:8,container_:16,shared_name_:32'"},
   {},
 };
@@ -19555,7 +19556,7 @@ static constexpr bwrt::Entry bw_ops_StagePeek_table_d66d6e1a[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_StagePeek_set_operation_c427fb63},
   {"get values(self: Self ref const) -> OutputList ref | field", bw_ops_StagePeek_get_values_982ba6c5},
   {"set values(self: Self ref, value: OutputList keep pointees) | field", bw_ops_StagePeek_set_values_422cae78},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_StagePeek_assign_54d2ada5},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_StagePeek_assign_54d2ada5},
   {"value _offsets='operation:0,values:32'"},
   {},
 };
@@ -19667,7 +19668,7 @@ static constexpr bwrt::Entry bw_ops_StagePeek_Attrs_table_8e756355[] = {
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_StagePeek_Attrs_set_container_75acba7d},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_StagePeek_Attrs_get_shared_name_a4f099e8},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_StagePeek_Attrs_set_shared_name_6bd8d162},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_StagePeek_Attrs_assign_52aa1d13},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_StagePeek_Attrs_assign_52aa1d13},
   {"value _offsets='capacity_:0,memory_limit_:8,container_:16,shared_name_:32'"},
   {},
 };
@@ -19799,7 +19800,7 @@ static constexpr bwrt::Entry bw_ops_StageSize_table_c15e7cd2[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_StageSize_set_operation_6ebe65a1},
   {"get size(self: Self ref const) -> Output ref | field", bw_ops_StageSize_get_size_dcdd77fd},
   {"set size(self: Self ref, value: Output const keep pointees) | field", bw_ops_StageSize_set_size_909001e3},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_StageSize_assign_f79a390a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_StageSize_assign_f79a390a},
   {"value _offsets='operation:0,size:32'"},
   {},
 };
@@ -19911,7 +19912,7 @@ static constexpr bwrt::Entry bw_ops_StageSize_Attrs_table_9219d9d4[] = {
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_StageSize_Attrs_set_container_2a0a4aad},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_StageSize_Attrs_get_shared_name_129a8163},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_StageSize_Attrs_set_shared_name_ddb2c9e9},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_StageSize_Attrs_assign_c903a9cc},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_StageSize_Attrs_assign_c903a9cc},
   {"value _offsets='capacity_:0,memory_limit_:8,container_:16,shared_name_:32'"},
   {},
 };
@@ -20031,7 +20032,7 @@ static constexpr bwrt::Entry bw_ops_TensorArray_table_612fe8e1[] = {
   {"set handle(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorArray_set_handle_86808d35},
   {"get flow(self: Self ref const) -> Output ref | field", bw_ops_TensorArray_get_flow_0e3838fd},
   {"set flow(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorArray_set_flow_631f9f66},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorArray_assign_1cff70a6},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorArray_assign_1cff70a6},
   {"value _offsets='operation:0,handle:32,flow:72'"},
   {},
 };
@@ -20159,7 +20160,7 @@ static constexpr bwrt::Entry bw_ops_TensorArray_Attrs_table_3e8ab79e[] = {
   {"set identical_element_shapes_(self: Self ref, value: bool) | field", bw_ops_TensorArray_Attrs_set_identical_element_shapes_b083bbeb},
   {"get tensor_array_name_(self: Self ref const) -> strview | field", bw_ops_TensorArray_Attrs_get_tensor_array_name_cb5d94d7},
   {"set tensor_array_name_(self: Self ref, value: strview keep) | field", bw_ops_TensorArray_Attrs_set_tensor_array_name_51fb96d8},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorArray_Attrs_assign_7fe85300},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorArray_Attrs_assign_7fe85300},
   {"value _offsets='element_shape_:0,dynamic_size_:24,clear_after_read_:25,identical_element_shapes_:26,tensor_array_name_:32'"},
   {},
 };
@@ -20227,7 +20228,7 @@ static constexpr bwrt::Entry bw_ops_TensorArrayClose_table_cb7a1e46[] = {
   {"@convert operator(self: Self ref const) -> Operation", bw_ops_TensorArrayClose_operator_292788b1},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_TensorArrayClose_get_operation_260f06c0},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TensorArrayClose_set_operation_a134d27b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorArrayClose_assign_2a38ed3e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorArrayClose_assign_2a38ed3e},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -20332,7 +20333,7 @@ static constexpr bwrt::Entry bw_ops_TensorArrayConcat_table_87e72c68[] = {
   {"set value(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorArrayConcat_set_value_fcbe9d1f},
   {"get lengths(self: Self ref const) -> Output ref | field", bw_ops_TensorArrayConcat_get_lengths_db3f0829},
   {"set lengths(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorArrayConcat_set_lengths_1e99ffaa},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorArrayConcat_assign_3f3c16cc},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorArrayConcat_assign_3f3c16cc},
   {"value _offsets='operation:0,value:32,lengths:72'"},
   {},
 };
@@ -20394,7 +20395,7 @@ static constexpr bwrt::Entry bw_ops_TensorArrayConcat_Attrs_table_0536d66e[] = {
       bw_ops_TensorArrayConcat_Attrs_get_element_shape_except0_3b8e82c8},
   {"set element_shape_except0_(self: Self ref, value: PartialTensorShape const) | field",
       bw_ops_TensorArrayConcat_Attrs_set_element_shape_except0_a1353b5d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorArrayConcat_Attrs_assign_589de588},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorArrayConcat_Attrs_assign_589de588},
   {"value _offsets='element_shape_except0_:0'"},
   {},
 };
@@ -20520,7 +20521,7 @@ static constexpr bwrt::Entry bw_ops_TensorArrayGather_table_b91f07f6[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TensorArrayGather_set_operation_87fdb81f},
   {"get value(self: Self ref const) -> Output ref | field", bw_ops_TensorArrayGather_get_value_b4da562d},
   {"set value(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorArrayGather_set_value_3f379518},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorArrayGather_assign_2c69dfe6},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorArrayGather_assign_2c69dfe6},
   {"value _offsets='operation:0,value:32'"},
   {},
 };
@@ -20580,7 +20581,7 @@ static constexpr bwrt::Entry bw_ops_TensorArrayGather_Attrs_table_f96c499a[] = {
   {"get element_shape_(self: Self ref const) -> PartialTensorShape ref | field", bw_ops_TensorArrayGather_Attrs_get_element_shape_fca4bc0d},
   {"set element_shape_(self: Self ref, value: PartialTensorShape const) | field",
       bw_ops_TensorArrayGather_Attrs_set_element_shape_212b4c9b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorArrayGather_Attrs_assign_1e3851db},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorArrayGather_Attrs_assign_1e3851db},
   {"value _offsets='element_shape_:0'"},
   {},
 };
@@ -20659,7 +20660,7 @@ static constexpr bwrt::Entry bw_ops_TensorArrayGrad_table_905e93f8[] = {
   {"set grad_handle(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorArrayGrad_set_grad_handle_5a662fbe},
   {"get flow_out(self: Self ref const) -> Output ref | field", bw_ops_TensorArrayGrad_get_flow_out_88626553},
   {"set flow_out(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorArrayGrad_set_flow_out_4dc492d0},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorArrayGrad_assign_0680bda0},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorArrayGrad_assign_0680bda0},
   {"value _offsets='operation:0,grad_handle:32,flow_out:72'"},
   {},
 };
@@ -20743,7 +20744,7 @@ static constexpr bwrt::Entry bw_ops_TensorArrayGradWithShape_table_4db54bc1[] = 
   {"set grad_handle(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorArrayGradWithShape_set_grad_handle_f70c3be0},
   {"get flow_out(self: Self ref const) -> Output ref | field", bw_ops_TensorArrayGradWithShape_get_flow_out_7f7d3f39},
   {"set flow_out(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorArrayGradWithShape_set_flow_out_b05577b3},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorArrayGradWithShape_assign_a8f65d48},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorArrayGradWithShape_assign_a8f65d48},
   {"value _offsets='operation:0,grad_handle:32,flow_out:72'"},
   {},
 };
@@ -20842,7 +20843,7 @@ static constexpr bwrt::Entry bw_ops_TensorArrayRead_table_79d57a67[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TensorArrayRead_set_operation_4efccb4f},
   {"get value(self: Self ref const) -> Output ref | field", bw_ops_TensorArrayRead_get_value_a888b6fe},
   {"set value(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorArrayRead_set_value_60c4dc0c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorArrayRead_assign_16b47f43},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorArrayRead_assign_16b47f43},
   {"value _offsets='operation:0,value:32'"},
   {},
 };
@@ -20941,7 +20942,7 @@ static constexpr bwrt::Entry bw_ops_TensorArrayScatter_table_1cd9fcc4[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TensorArrayScatter_set_operation_4685603e},
   {"get flow_out(self: Self ref const) -> Output ref | field", bw_ops_TensorArrayScatter_get_flow_out_3cf51f5d},
   {"set flow_out(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorArrayScatter_set_flow_out_bbcecbe6},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorArrayScatter_assign_c0a3d03f},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorArrayScatter_assign_c0a3d03f},
   {"value _offsets='operation:0,flow_out:32'"},
   {},
 };
@@ -21037,7 +21038,7 @@ static constexpr bwrt::Entry bw_ops_TensorArraySize_table_0b4e64b8[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TensorArraySize_set_operation_c10d480c},
   {"get size(self: Self ref const) -> Output ref | field", bw_ops_TensorArraySize_get_size_dfda29c5},
   {"set size(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorArraySize_set_size_806aab05},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorArraySize_assign_ee73aefe},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorArraySize_assign_ee73aefe},
   {"value _offsets='operation:0,size:32'"},
   {},
 };
@@ -21136,7 +21137,7 @@ static constexpr bwrt::Entry bw_ops_TensorArraySplit_table_e74bf4c2[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TensorArraySplit_set_operation_05156867},
   {"get flow_out(self: Self ref const) -> Output ref | field", bw_ops_TensorArraySplit_get_flow_out_e097d354},
   {"set flow_out(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorArraySplit_set_flow_out_94e3a739},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorArraySplit_assign_c3f092b7},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorArraySplit_assign_c3f092b7},
   {"value _offsets='operation:0,flow_out:32'"},
   {},
 };
@@ -21235,7 +21236,7 @@ static constexpr bwrt::Entry bw_ops_TensorArrayWrite_table_30fa6c56[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TensorArrayWrite_set_operation_03b010cf},
   {"get flow_out(self: Self ref const) -> Output ref | field", bw_ops_TensorArrayWrite_get_flow_out_86170bd2},
   {"set flow_out(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorArrayWrite_set_flow_out_f2637fbf},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorArrayWrite_assign_aedcdd66},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorArrayWrite_assign_aedcdd66},
   {"value _offsets='operation:0,flow_out:32'"},
   {},
 };
@@ -21350,7 +21351,7 @@ static constexpr bwrt::Entry bw_ops_Unstage_table_830fe968[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Unstage_set_operation_ef08b30c},
   {"get values(self: Self ref const) -> OutputList ref | field", bw_ops_Unstage_get_values_1240940e},
   {"set values(self: Self ref, value: OutputList keep pointees) | field", bw_ops_Unstage_set_values_7f673395},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Unstage_assign_68808e38},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Unstage_assign_68808e38},
   {"value _offsets='operation:0,values:32'"},
   {},
 };
@@ -21462,7 +21463,7 @@ static constexpr bwrt::Entry bw_ops_Unstage_Attrs_table_300170ce[] = {
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_Unstage_Attrs_set_container_2d242fc9},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_Unstage_Attrs_get_shared_name_616da45e},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_Unstage_Attrs_set_shared_name_6ef00992},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Unstage_Attrs_assign_5d418f9d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Unstage_Attrs_assign_5d418f9d},
   {"value _offsets='capacity_:0,memory_limit_:8,container_:16,shared_name_:32'"},
   {},
 };

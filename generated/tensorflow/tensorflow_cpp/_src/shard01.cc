@@ -4575,7 +4575,7 @@ static constexpr bwrt::Entry bw_TF_DeprecatedSession_table_9813443c[] = {
   {"init __init__()", bw_TF_DeprecatedSession_init_5286daca},
   {"get session(self: Self ref const) -> Session ptr | field", bw_TF_DeprecatedSession_get_session_24bc1faf},
   {"set session(self: Self ref, value: Session ptr keep) | field", bw_TF_DeprecatedSession_set_session_68f169b1},
-  {"method assign(self: Self ref releases invalidates, other: Self ref const)", bw_TF_DeprecatedSession_assign_0eff2912},
+  {"method assign(self: Self ref releases invalidates, other: Self ref const keep pointees)", bw_TF_DeprecatedSession_assign_0eff2912},
   {"value _offsets='session:0'"},
   {},
 };
@@ -4615,7 +4615,7 @@ static constexpr bwrt::Entry bw_TF_DeviceList_table_74ca59f0[] = {
   {"@copy", bw_TF_DeviceList_copy_5e9b2a87},
   {"get response(self: Self ref const) -> vector<tensorflow::DeviceAttributes> ref | field", bw_TF_DeviceList_get_response_2f9461dc},
   {"set response(self: Self ref, value: vector<tensorflow::DeviceAttributes>) | field", bw_TF_DeviceList_set_response_f6855b17},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_TF_DeviceList_assign_aa7da509},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_TF_DeviceList_assign_aa7da509},
   {"value _offsets='response:0'"},
   {},
 };
@@ -4658,7 +4658,7 @@ static constexpr bwrt::Entry bw_TF_Function_table_f941f2c8[] = {
   {"@copy", bw_TF_Function_copy_b7c25cde},
   {"get record(self: Self ref const) -> FunctionRecord ptr | field", bw_TF_Function_get_record_ed920132},
   {"set record(self: Self ref, value: FunctionRecord ptr keep) | field", bw_TF_Function_set_record_6cfdb110},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_TF_Function_assign_44a5abae},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_TF_Function_assign_44a5abae},
   {"value _offsets='record:0'"},
   {"@new", bw_TF_Function_new_d261b7e4},
   {},
@@ -4994,7 +4994,7 @@ static constexpr bwrt::Entry bw_TF_ImportGraphDefResults_table_f6f66da1[] = {
       bw_TF_ImportGraphDefResults_get_missing_unused_key_names_data_5822ad2a},
   {"set missing_unused_key_names_data(self: Self ref, value: deque<string>) | field",
       bw_TF_ImportGraphDefResults_set_missing_unused_key_names_data_e6d1da8e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_TF_ImportGraphDefResults_assign_01024b2c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_TF_ImportGraphDefResults_assign_01024b2c},
   {"value "
       "_offsets='return_tensors:0,return_nodes:24,missing_unused_key_names:48,missing_unused_key_indexes:72,missing_unused_key_names_data:96'"},
   {"@storage points", bw_TF_ImportGraphDefResults_storage_8bb0d996},
@@ -5054,7 +5054,7 @@ static constexpr bwrt::Entry bw_TF_Library_table_83e0805c[] = {
   {"set lib_handle(self: Self ref, value: void keep buffer) | field", bw_TF_Library_set_lib_handle_26a68bba},
   {"get op_list(self: Self ref const) -> TF_Buffer ref | field", bw_TF_Library_get_op_list_b7f04502},
   {"set op_list(self: Self ref, value: TF_Buffer const keep pointees) | field", bw_TF_Library_set_op_list_62116b56},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_TF_Library_assign_ebc1df73},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_TF_Library_assign_ebc1df73},
   {"value _offsets='lib_handle:0,op_list:8'"},
   {},
 };
@@ -5223,7 +5223,7 @@ static constexpr bwrt::Entry bw_TF_OperationDescription_table_ee8aaefe[] = {
       bw_TF_OperationDescription_get_colocation_constraints_543558e0},
   {"set colocation_constraints(self: Self ref, value: set<string>) | field",
       bw_TF_OperationDescription_set_colocation_constraints_d09ef6b6},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_TF_OperationDescription_assign_5a8588d1},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_TF_OperationDescription_assign_5a8588d1},
   {"value _offsets='node_builder:0,graph:312,colocation_constraints:320'"},
   {"@storage points", bw_TF_OperationDescription_storage_00d9c8e5},
   {"@storage", bw_TF_OperationDescription_storage_eed7a9c9},
@@ -5369,7 +5369,7 @@ static constexpr bwrt::Entry bw_TF_SessionOptions_table_6a98ab3f[] = {
   {"@copy", bw_TF_SessionOptions_copy_deec79c1},
   {"get options(self: Self ref const) -> SessionOptions ref | field", bw_TF_SessionOptions_get_options_e6f9d665},
   {"set options(self: Self ref, value: SessionOptions const keep pointees) | field", bw_TF_SessionOptions_set_options_08fbd843},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_TF_SessionOptions_assign_1bae3f31},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_TF_SessionOptions_assign_1bae3f31},
   {"value _offsets='options:0'"},
   {},
 };

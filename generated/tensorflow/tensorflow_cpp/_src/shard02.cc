@@ -1787,7 +1787,7 @@ static constexpr bwrt::Entry bw_ops_AddManySparseToTensorsMap_table_035f4e4d[] =
   {"get sparse_handles(self: Self ref const) -> Output ref | field", bw_ops_AddManySparseToTensorsMap_get_sparse_handles_cbb4a8f8},
   {"set sparse_handles(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_AddManySparseToTensorsMap_set_sparse_handles_d2051179},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_AddManySparseToTensorsMap_assign_bc569518},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_AddManySparseToTensorsMap_assign_bc569518},
   {"value _offsets='operation:0,sparse_handles:32'"},
   {},
 };
@@ -1867,7 +1867,8 @@ static constexpr bwrt::Entry bw_ops_AddManySparseToTensorsMap_Attrs_table_341756
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_AddManySparseToTensorsMap_Attrs_set_container_c26736c4},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_AddManySparseToTensorsMap_Attrs_get_shared_name_3dfde66d},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_AddManySparseToTensorsMap_Attrs_set_shared_name_546b0128},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_AddManySparseToTensorsMap_Attrs_assign_a09aeab7},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_AddManySparseToTensorsMap_Attrs_assign_a09aeab7},
   {"value _offsets='container_:0,shared_name_:16'"},
   {},
 };
@@ -2002,7 +2003,7 @@ static constexpr bwrt::Entry bw_ops_AddSparseToTensorsMap_table_3bb575df[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_AddSparseToTensorsMap_set_operation_1413e55e},
   {"get sparse_handle(self: Self ref const) -> Output ref | field", bw_ops_AddSparseToTensorsMap_get_sparse_handle_e54aa8b6},
   {"set sparse_handle(self: Self ref, value: Output const keep pointees) | field", bw_ops_AddSparseToTensorsMap_set_sparse_handle_f5b80f9e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_AddSparseToTensorsMap_assign_384b3fc6},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_AddSparseToTensorsMap_assign_384b3fc6},
   {"value _offsets='operation:0,sparse_handle:32'"},
   {},
 };
@@ -2082,7 +2083,7 @@ static constexpr bwrt::Entry bw_ops_AddSparseToTensorsMap_Attrs_table_21f27d15[]
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_AddSparseToTensorsMap_Attrs_set_container_1e4d1843},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_AddSparseToTensorsMap_Attrs_get_shared_name_61a5387a},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_AddSparseToTensorsMap_Attrs_set_shared_name_bc2ac8ec},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_AddSparseToTensorsMap_Attrs_assign_d78bae97},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_AddSparseToTensorsMap_Attrs_assign_d78bae97},
   {"value _offsets='container_:0,shared_name_:16'"},
   {},
 };
@@ -2174,7 +2175,7 @@ static constexpr bwrt::Entry bw_ops_DeserializeManySparse_table_4452ba33[] = {
   {"set sparse_values(self: Self ref, value: Output const keep pointees) | field", bw_ops_DeserializeManySparse_set_sparse_values_fde66602},
   {"get sparse_shape(self: Self ref const) -> Output ref | field", bw_ops_DeserializeManySparse_get_sparse_shape_34d031b6},
   {"set sparse_shape(self: Self ref, value: Output const keep pointees) | field", bw_ops_DeserializeManySparse_set_sparse_shape_eb1a358e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DeserializeManySparse_assign_ad4cd374},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DeserializeManySparse_assign_ad4cd374},
   {"value _offsets='operation:0,sparse_indices:32,sparse_values:72,sparse_shape:112'"},
   {},
 };
@@ -2264,7 +2265,7 @@ static constexpr bwrt::Entry bw_ops_DeserializeSparse_table_cd42e978[] = {
   {"set sparse_values(self: Self ref, value: Output const keep pointees) | field", bw_ops_DeserializeSparse_set_sparse_values_d7514d18},
   {"get sparse_shape(self: Self ref const) -> Output ref | field", bw_ops_DeserializeSparse_get_sparse_shape_f45876ff},
   {"set sparse_shape(self: Self ref, value: Output const keep pointees) | field", bw_ops_DeserializeSparse_set_sparse_shape_f9fa3489},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DeserializeSparse_assign_ca02f435},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DeserializeSparse_assign_ca02f435},
   {"value _offsets='operation:0,sparse_indices:32,sparse_values:72,sparse_shape:112'"},
   {},
 };
@@ -2328,7 +2329,7 @@ static constexpr bwrt::Entry bw_ops_NoOp_table_61b91f96[] = {
   {"@convert operator(self: Self ref const) -> Operation", bw_ops_NoOp_operator_0bccf180},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_NoOp_get_operation_230cfeb0},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_NoOp_set_operation_96063689},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_NoOp_assign_48170bce},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_NoOp_assign_48170bce},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -2456,7 +2457,7 @@ static constexpr bwrt::Entry bw_ops_SerializeManySparse_table_8c5376bc[] = {
   {"get serialized_sparse(self: Self ref const) -> Output ref | field", bw_ops_SerializeManySparse_get_serialized_sparse_26e3277a},
   {"set serialized_sparse(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_SerializeManySparse_set_serialized_sparse_3f529efb},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SerializeManySparse_assign_1a9c5306},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SerializeManySparse_assign_1a9c5306},
   {"value _offsets='operation:0,serialized_sparse:32'"},
   {},
 };
@@ -2641,7 +2642,7 @@ static constexpr bwrt::Entry bw_ops_SerializeSparse_table_a47a99d5[] = {
   {"get serialized_sparse(self: Self ref const) -> Output ref | field", bw_ops_SerializeSparse_get_serialized_sparse_32c56b68},
   {"set serialized_sparse(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_SerializeSparse_set_serialized_sparse_272ae37b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SerializeSparse_assign_fd850cec},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SerializeSparse_assign_fd850cec},
   {"value _offsets='operation:0,serialized_sparse:32'"},
   {},
 };
@@ -2792,7 +2793,7 @@ static constexpr bwrt::Entry bw_ops_SparseAdd_table_5b28ff1a[] = {
   {"set sum_values(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseAdd_set_sum_values_448b2cc8},
   {"get sum_shape(self: Self ref const) -> Output ref | field", bw_ops_SparseAdd_get_sum_shape_88b44ffb},
   {"set sum_shape(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseAdd_set_sum_shape_03598cce},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseAdd_assign_6533cac5},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseAdd_assign_6533cac5},
   {"value _offsets='operation:0,sum_indices:32,sum_values:72,sum_shape:112'"},
   {},
 };
@@ -2871,7 +2872,7 @@ static constexpr bwrt::Entry bw_ops_SparseAddGrad_table_beef4451[] = {
   {"set a_val_grad(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseAddGrad_set_a_val_grad_641b8544},
   {"get b_val_grad(self: Self ref const) -> Output ref | field", bw_ops_SparseAddGrad_get_b_val_grad_3f328715},
   {"set b_val_grad(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseAddGrad_set_b_val_grad_0c45ee84},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseAddGrad_assign_223383fa},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseAddGrad_assign_223383fa},
   {"value _offsets='operation:0,a_val_grad:32,b_val_grad:72'"},
   {},
 };
@@ -2958,7 +2959,7 @@ static constexpr bwrt::Entry bw_ops_SparseConcat_table_b7026fb0[] = {
   {"set output_values(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseConcat_set_output_values_6886f92f},
   {"get output_shape(self: Self ref const) -> Output ref | field", bw_ops_SparseConcat_get_output_shape_642045ed},
   {"set output_shape(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseConcat_set_output_shape_e2afa368},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseConcat_assign_84a68a43},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseConcat_assign_84a68a43},
   {"value _offsets='operation:0,output_indices:32,output_values:72,output_shape:112'"},
   {},
 };
@@ -3049,7 +3050,7 @@ static constexpr bwrt::Entry bw_ops_SparseCross_table_16635b7d[] = {
   {"set output_values(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseCross_set_output_values_d242c1c7},
   {"get output_shape(self: Self ref const) -> Output ref | field", bw_ops_SparseCross_get_output_shape_f5ff8a15},
   {"set output_shape(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseCross_set_output_shape_a9cbdbc5},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseCross_assign_3ab5bed4},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseCross_assign_3ab5bed4},
   {"value _offsets='operation:0,output_indices:32,output_values:72,output_shape:112'"},
   {},
 };
@@ -3147,7 +3148,7 @@ static constexpr bwrt::Entry bw_ops_SparseCrossHashed_table_14cf30e1[] = {
   {"set output_values(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseCrossHashed_set_output_values_3cfa7f7f},
   {"get output_shape(self: Self ref const) -> Output ref | field", bw_ops_SparseCrossHashed_get_output_shape_235f94f6},
   {"set output_shape(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseCrossHashed_set_output_shape_2efdd680},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseCrossHashed_assign_a4beb0a3},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseCrossHashed_assign_a4beb0a3},
   {"value _offsets='operation:0,output_indices:32,output_values:72,output_shape:112'"},
   {},
 };
@@ -3239,7 +3240,7 @@ static constexpr bwrt::Entry bw_ops_SparseCrossV2_table_9ddba4a5[] = {
   {"set output_values(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseCrossV2_set_output_values_17ffa95f},
   {"get output_shape(self: Self ref const) -> Output ref | field", bw_ops_SparseCrossV2_get_output_shape_2ffae5bb},
   {"set output_shape(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseCrossV2_set_output_shape_b2ae1df2},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseCrossV2_assign_172b61b6},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseCrossV2_assign_172b61b6},
   {"value _offsets='operation:0,output_indices:32,output_values:72,output_shape:112'"},
   {},
 };
@@ -3338,7 +3339,7 @@ static constexpr bwrt::Entry bw_ops_SparseDenseCwiseAdd_table_172758aa[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SparseDenseCwiseAdd_set_operation_25d3f10b},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_SparseDenseCwiseAdd_get_output_b002224e},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseDenseCwiseAdd_set_output_75a4d5cd},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseDenseCwiseAdd_assign_49d451ac},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseDenseCwiseAdd_assign_49d451ac},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -3437,7 +3438,7 @@ static constexpr bwrt::Entry bw_ops_SparseDenseCwiseDiv_table_ab37f31d[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SparseDenseCwiseDiv_set_operation_3e551c55},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_SparseDenseCwiseDiv_get_output_4018be33},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseDenseCwiseDiv_set_output_85be49b0},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseDenseCwiseDiv_assign_e8af0e10},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseDenseCwiseDiv_assign_e8af0e10},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -3536,7 +3537,7 @@ static constexpr bwrt::Entry bw_ops_SparseDenseCwiseMul_table_778bc4a3[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SparseDenseCwiseMul_set_operation_2ba72fc1},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_SparseDenseCwiseMul_get_output_b3a8bacd},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseDenseCwiseMul_set_output_760e4d4e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseDenseCwiseMul_assign_74fe206b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseDenseCwiseMul_assign_74fe206b},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -3643,7 +3644,7 @@ static constexpr bwrt::Entry bw_ops_SparseFillEmptyRows_table_c39c98d0[] = {
   {"get reverse_index_map(self: Self ref const) -> Output ref | field", bw_ops_SparseFillEmptyRows_get_reverse_index_map_8a7563dc},
   {"set reverse_index_map(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_SparseFillEmptyRows_set_reverse_index_map_93c4da5d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseFillEmptyRows_assign_1ff52557},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseFillEmptyRows_assign_1ff52557},
   {"value _offsets='operation:0,output_indices:32,output_values:72,empty_row_indicator:112,reverse_index_map:152'"},
   {},
 };
@@ -3725,7 +3726,7 @@ static constexpr bwrt::Entry bw_ops_SparseFillEmptyRowsGrad_table_94fae75c[] = {
   {"get d_default_value(self: Self ref const) -> Output ref | field", bw_ops_SparseFillEmptyRowsGrad_get_d_default_value_ce9fae41},
   {"set d_default_value(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_SparseFillEmptyRowsGrad_set_d_default_value_d72e17c0},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseFillEmptyRowsGrad_assign_1d87d533},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseFillEmptyRowsGrad_assign_1d87d533},
   {"value _offsets='operation:0,d_values:32,d_default_value:72'"},
   {},
 };
@@ -3851,7 +3852,7 @@ static constexpr bwrt::Entry bw_ops_SparseReduceMax_table_d9799f91[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SparseReduceMax_set_operation_ea98c41b},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_SparseReduceMax_get_output_548f1a92},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseReduceMax_set_output_df62d9a7},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseReduceMax_assign_d9b49d37},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseReduceMax_assign_d9b49d37},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -4033,7 +4034,7 @@ static constexpr bwrt::Entry bw_ops_SparseReduceMaxSparse_table_d01f20b3[] = {
   {"set output_values(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseReduceMaxSparse_set_output_values_d3a5566e},
   {"get output_shape(self: Self ref const) -> Output ref | field", bw_ops_SparseReduceMaxSparse_get_output_shape_c73c57cd},
   {"set output_shape(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseReduceMaxSparse_set_output_shape_18f653f5},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseReduceMaxSparse_assign_ae871700},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseReduceMaxSparse_assign_ae871700},
   {"value _offsets='operation:0,output_indices:32,output_values:72,output_shape:112'"},
   {},
 };
@@ -4216,7 +4217,7 @@ static constexpr bwrt::Entry bw_ops_SparseReduceSum_table_b3fd08b7[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SparseReduceSum_set_operation_2a054ebe},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_SparseReduceSum_get_output_e8988b39},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseReduceSum_set_output_6375480c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseReduceSum_assign_cad38ac2},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseReduceSum_assign_cad38ac2},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -4398,7 +4399,7 @@ static constexpr bwrt::Entry bw_ops_SparseReduceSumSparse_table_45b75202[] = {
   {"set output_values(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseReduceSumSparse_set_output_values_9a544460},
   {"get output_shape(self: Self ref const) -> Output ref | field", bw_ops_SparseReduceSumSparse_get_output_shape_6fdbadbb},
   {"set output_shape(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseReduceSumSparse_set_output_shape_b011a983},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseReduceSumSparse_assign_e984ffb1},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseReduceSumSparse_assign_e984ffb1},
   {"value _offsets='operation:0,output_indices:32,output_values:72,output_shape:112'"},
   {},
 };
@@ -4534,7 +4535,7 @@ static constexpr bwrt::Entry bw_ops_SparseReorder_table_0625e60c[] = {
   {"set output_indices(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseReorder_set_output_indices_92b32f2a},
   {"get output_values(self: Self ref const) -> Output ref | field", bw_ops_SparseReorder_get_output_values_1be914ef},
   {"set output_values(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseReorder_set_output_values_893407d9},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseReorder_assign_f01fd32e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseReorder_assign_f01fd32e},
   {"value _offsets='operation:0,output_indices:32,output_values:72'"},
   {},
 };
@@ -4613,7 +4614,7 @@ static constexpr bwrt::Entry bw_ops_SparseReshape_table_c96f723a[] = {
   {"set output_indices(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseReshape_set_output_indices_3a6c3633},
   {"get output_shape(self: Self ref const) -> Output ref | field", bw_ops_SparseReshape_get_output_shape_ccf035be},
   {"set output_shape(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseReshape_set_output_shape_51a4cdf7},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseReshape_assign_ce8bb5be},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseReshape_assign_ce8bb5be},
   {"value _offsets='operation:0,output_indices:32,output_shape:72'"},
   {},
 };
@@ -4703,7 +4704,7 @@ static constexpr bwrt::Entry bw_ops_SparseSlice_table_2793c2a7[] = {
   {"set output_values(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseSlice_set_output_values_b12ec33a},
   {"get output_shape(self: Self ref const) -> Output ref | field", bw_ops_SparseSlice_get_output_shape_d9e96e36},
   {"set output_shape(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseSlice_set_output_shape_85dd3fe6},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseSlice_assign_9d273a4c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseSlice_assign_9d273a4c},
   {"value _offsets='operation:0,output_indices:32,output_values:72,output_shape:112'"},
   {},
 };
@@ -4802,7 +4803,7 @@ static constexpr bwrt::Entry bw_ops_SparseSliceGrad_table_23c6eeb1[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SparseSliceGrad_set_operation_3153c4aa},
   {"get val_grad(self: Self ref const) -> Output ref | field", bw_ops_SparseSliceGrad_get_val_grad_1cc16134},
   {"set val_grad(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseSliceGrad_set_val_grad_d96796b7},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseSliceGrad_assign_e1a345e1},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseSliceGrad_assign_e1a345e1},
   {"value _offsets='operation:0,val_grad:32'"},
   {},
 };
@@ -4899,7 +4900,7 @@ static constexpr bwrt::Entry bw_ops_SparseSoftmax_table_01056b91[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SparseSoftmax_set_operation_0bc7df5a},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_SparseSoftmax_get_output_64becc4e},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseSoftmax_set_output_acf2a6bc},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseSoftmax_assign_b00f4326},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseSoftmax_assign_b00f4326},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -4984,7 +4985,7 @@ static constexpr bwrt::Entry bw_ops_SparseSparseMaximum_table_29bdd148[] = {
   {"set output_indices(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseSparseMaximum_set_output_indices_caea9d4c},
   {"get output_values(self: Self ref const) -> Output ref | field", bw_ops_SparseSparseMaximum_get_output_values_e89f5f7d},
   {"set output_values(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseSparseMaximum_set_output_values_37555b45},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseSparseMaximum_assign_73aa0772},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseSparseMaximum_assign_73aa0772},
   {"value _offsets='operation:0,output_indices:32,output_values:72'"},
   {},
 };
@@ -5069,7 +5070,7 @@ static constexpr bwrt::Entry bw_ops_SparseSparseMinimum_table_1ff013db[] = {
   {"set output_indices(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseSparseMinimum_set_output_indices_0fb205be},
   {"get output_values(self: Self ref const) -> Output ref | field", bw_ops_SparseSparseMinimum_get_output_values_a1fb2a99},
   {"set output_values(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseSparseMinimum_set_output_values_7e312ea1},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseSparseMinimum_assign_d91e7ef9},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseSparseMinimum_assign_d91e7ef9},
   {"value _offsets='operation:0,output_indices:32,output_values:72'"},
   {},
 };
@@ -5161,7 +5162,7 @@ static constexpr bwrt::Entry bw_ops_SparseSplit_table_8590b77b[] = {
   {"set output_values(self: Self ref, value: OutputList keep pointees) | field", bw_ops_SparseSplit_set_output_values_951f0eb5},
   {"get output_shape(self: Self ref const) -> OutputList ref | field", bw_ops_SparseSplit_get_output_shape_798cfe47},
   {"set output_shape(self: Self ref, value: OutputList keep pointees) | field", bw_ops_SparseSplit_set_output_shape_25b8af97},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseSplit_assign_17fa142b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseSplit_assign_17fa142b},
   {"value _offsets='operation:0,output_indices:32,output_values:56,output_shape:80'"},
   {},
 };
@@ -5260,7 +5261,7 @@ static constexpr bwrt::Entry bw_ops_SparseTensorDenseAdd_table_72928b95[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SparseTensorDenseAdd_set_operation_0ef1fd1f},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_SparseTensorDenseAdd_get_output_3e9e9f9c},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseTensorDenseAdd_set_output_4aeaebf1},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseTensorDenseAdd_assign_bd87d62c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseTensorDenseAdd_assign_bd87d62c},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -5396,7 +5397,7 @@ static constexpr bwrt::Entry bw_ops_SparseTensorDenseMatMul_table_e9279618[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SparseTensorDenseMatMul_set_operation_b698d7d6},
   {"get product(self: Self ref const) -> Output ref | field", bw_ops_SparseTensorDenseMatMul_get_product_a23b47a8},
   {"set product(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseTensorDenseMatMul_set_product_3f6fbfe1},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseTensorDenseMatMul_assign_8d618a34},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseTensorDenseMatMul_assign_8d618a34},
   {"value _offsets='operation:0,product:32'"},
   {},
 };
@@ -5594,7 +5595,7 @@ static constexpr bwrt::Entry bw_ops_SparseToDense_table_8aa6b6d9[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SparseToDense_set_operation_f1b685bf},
   {"get dense(self: Self ref const) -> Output ref | field", bw_ops_SparseToDense_get_dense_3a7ca38e},
   {"set dense(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseToDense_set_dense_65cc214e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseToDense_assign_ea36c146},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseToDense_assign_ea36c146},
   {"value _offsets='operation:0,dense:32'"},
   {},
 };
@@ -5778,7 +5779,7 @@ static constexpr bwrt::Entry bw_ops_TakeManySparseFromTensorsMap_table_717f0ec9[
   {"get sparse_shape(self: Self ref const) -> Output ref | field", bw_ops_TakeManySparseFromTensorsMap_get_sparse_shape_c0fadc55},
   {"set sparse_shape(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_TakeManySparseFromTensorsMap_set_sparse_shape_1d752cc3},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TakeManySparseFromTensorsMap_assign_6e32dde4},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TakeManySparseFromTensorsMap_assign_6e32dde4},
   {"value _offsets='operation:0,sparse_indices:32,sparse_values:72,sparse_shape:112'"},
   {},
 };
@@ -5858,7 +5859,8 @@ static constexpr bwrt::Entry bw_ops_TakeManySparseFromTensorsMap_Attrs_table_1e8
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_TakeManySparseFromTensorsMap_Attrs_set_container_307dbb07},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_TakeManySparseFromTensorsMap_Attrs_get_shared_name_540c451b},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_TakeManySparseFromTensorsMap_Attrs_set_shared_name_2a0e5903},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TakeManySparseFromTensorsMap_Attrs_assign_81089bbe},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_TakeManySparseFromTensorsMap_Attrs_assign_81089bbe},
   {"value _offsets='container_:0,shared_name_:16'"},
   {},
 };
@@ -6101,7 +6103,7 @@ static constexpr bwrt::Entry bw_register_op_OpDefBuilderWrapper_table_b64f9088[]
   {"method builder(self: Self ref const) -> OpDefBuilder ref const", bw_register_op_OpDefBuilderWrapper_builder_cc63948f},
   {"method __call__(self: Self ref moves inferred='tensorflow::register_op::OpDefBuilderWrapper::operator%28%29/self.moves') -> "
       "InitOnStartupMarker", bw_register_op_OpDefBuilderWrapper_call_1efa1b14},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_register_op_OpDefBuilderWrapper_assign_46878c0a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_register_op_OpDefBuilderWrapper_assign_46878c0a},
   {"@storage tensorflow::register_op::OpDefBuilderWrapper::builder_", bw_register_op_OpDefBuilderWrapper_storage_a74567f4},
   {},
 };

@@ -2393,7 +2393,7 @@ static constexpr bwrt::Entry bw_EdgeSet_const_iterator_table_bb02ee75[] = {
   {"method __eq__(self: Self ref const, other: Self ref const) -> bool | operator", bw_EdgeSet_const_iterator_eq_41f77bae},
   {"method __ne__(self: Self ref const, other: Self ref const) -> bool | operator", bw_EdgeSet_const_iterator_ne_5a2cbe2c},
   {"value __hash__=None"},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_EdgeSet_const_iterator_assign_ee27529e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_EdgeSet_const_iterator_assign_ee27529e},
   {},
 };
 
@@ -4024,7 +4024,7 @@ static constexpr bwrt::Entry bw_TF_Input_table_3442e099[] = {
   {"set oper(self: Self ref, value: TF_Operation ptr keep) | field", bw_TF_Input_set_oper_2dc0989a},
   {"get index(self: Self ref const) -> i32 | field", bw_TF_Input_get_index_f2f6406a},
   {"set index(self: Self ref, value: i32) | field", bw_TF_Input_set_index_515c2dff},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_TF_Input_assign_448fe194},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_TF_Input_assign_448fe194},
   {"value _offsets='oper:0,index:8'"},
   {},
 };
@@ -4082,7 +4082,7 @@ static constexpr bwrt::Entry bw_TF_Output_table_a02a9471[] = {
   {"set oper(self: Self ref, value: TF_Operation ptr keep) | field", bw_TF_Output_set_oper_9b661b0b},
   {"get index(self: Self ref const) -> i32 | field", bw_TF_Output_get_index_bcfbb61e},
   {"set index(self: Self ref, value: i32) | field", bw_TF_Output_set_index_3c3d7bb8},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_TF_Output_assign_9d3252c7},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_TF_Output_assign_9d3252c7},
   {"value _offsets='oper:0,index:8'"},
   {"@new", bw_TF_Output_new_c983cfab},
   {},
@@ -4144,7 +4144,7 @@ static constexpr bwrt::Entry bw_TF_StringView_table_716d1a7e[] = {
   {"set data(self: Self ref, value: cstr keep) | field", bw_TF_StringView_set_data_155cb292},
   {"get len(self: Self ref const) -> u64 | field", bw_TF_StringView_get_len_5dac151d},
   {"set len(self: Self ref, value: u64) | field", bw_TF_StringView_set_len_dd6ad8bb},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_TF_StringView_assign_e0b17ba4},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_TF_StringView_assign_e0b17ba4},
   {"value _offsets='data:0,len:8'"},
   {},
 };
@@ -4842,7 +4842,7 @@ static constexpr bwrt::Entry bw_ops_DecodeCSV_table_782f979a[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_DecodeCSV_set_operation_c4d9439f},
   {"get output(self: Self ref const) -> OutputList ref | field", bw_ops_DecodeCSV_get_output_47f7d85f},
   {"set output(self: Self ref, value: OutputList keep pointees) | field", bw_ops_DecodeCSV_set_output_9df0d0e2},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DecodeCSV_assign_f1eeadde},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DecodeCSV_assign_f1eeadde},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -4957,7 +4957,7 @@ static constexpr bwrt::Entry bw_ops_DecodeCSV_Attrs_table_c024fd4b[] = {
   {"set na_value_(self: Self ref, value: strview keep) | field", bw_ops_DecodeCSV_Attrs_set_na_value_3025999f},
   {"get select_cols_(self: Self ref const) -> absl::Span<const_int> ref | field", bw_ops_DecodeCSV_Attrs_get_select_cols_8ef5537c},
   {"set select_cols_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_DecodeCSV_Attrs_set_select_cols_41dd1bf6},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DecodeCSV_Attrs_assign_71552ba5},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DecodeCSV_Attrs_assign_71552ba5},
   {"value _offsets='field_delim_:0,use_quote_delim_:16,na_value_:24,select_cols_:40'"},
   {},
 };
@@ -5075,7 +5075,7 @@ static constexpr bwrt::Entry bw_ops_DecodeCompressed_table_799f0a9b[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_DecodeCompressed_set_operation_72f73677},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_DecodeCompressed_get_output_8e7ddfc0},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_DecodeCompressed_set_output_d845f620},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DecodeCompressed_assign_af6f9d8d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DecodeCompressed_assign_af6f9d8d},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -5136,7 +5136,7 @@ static constexpr bwrt::Entry bw_ops_DecodeCompressed_Attrs_table_3e5ee9e2[] = {
   {"method CompressionType(self: Self ref, x: strview lends) -> Self", bw_ops_DecodeCompressed_Attrs_CompressionType_c8c86ee4},
   {"get compression_type_(self: Self ref const) -> strview | field", bw_ops_DecodeCompressed_Attrs_get_compression_type_a8c56019},
   {"set compression_type_(self: Self ref, value: strview keep) | field", bw_ops_DecodeCompressed_Attrs_set_compression_type_ae1a43e1},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DecodeCompressed_Attrs_assign_7d85e2c9},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DecodeCompressed_Attrs_assign_7d85e2c9},
   {"value _offsets='compression_type_:0'"},
   {},
 };
@@ -5232,7 +5232,7 @@ static constexpr bwrt::Entry bw_ops_DecodeJSONExample_table_3f4224d5[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_DecodeJSONExample_set_operation_9ee192cb},
   {"get binary_examples(self: Self ref const) -> Output ref | field", bw_ops_DecodeJSONExample_get_binary_examples_29d5cac2},
   {"set binary_examples(self: Self ref, value: Output const keep pointees) | field", bw_ops_DecodeJSONExample_set_binary_examples_39276dea},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DecodeJSONExample_assign_c392d56c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DecodeJSONExample_assign_c392d56c},
   {"value _offsets='operation:0,binary_examples:32'"},
   {},
 };
@@ -5355,7 +5355,7 @@ static constexpr bwrt::Entry bw_ops_DecodePaddedRaw_table_83036512[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_DecodePaddedRaw_set_operation_5cb93596},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_DecodePaddedRaw_get_output_90b44d18},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_DecodePaddedRaw_set_output_1b598e2d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DecodePaddedRaw_assign_c2bbcc4d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DecodePaddedRaw_assign_c2bbcc4d},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -5527,7 +5527,7 @@ static constexpr bwrt::Entry bw_ops_DecodeRaw_table_a08d4a2a[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_DecodeRaw_set_operation_3cedab41},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_DecodeRaw_get_output_20b037ee},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_DecodeRaw_set_output_fab73f53},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DecodeRaw_assign_dd530e4c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DecodeRaw_assign_dd530e4c},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -5692,7 +5692,7 @@ static constexpr bwrt::Entry bw_ops_ParseExample_table_c1a98b6f[] = {
   {"set sparse_shapes(self: Self ref, value: OutputList keep pointees) | field", bw_ops_ParseExample_set_sparse_shapes_29534de8},
   {"get dense_values(self: Self ref const) -> OutputList ref | field", bw_ops_ParseExample_get_dense_values_adbc45f3},
   {"set dense_values(self: Self ref, value: OutputList keep pointees) | field", bw_ops_ParseExample_set_dense_values_2b33a376},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ParseExample_assign_5eedd98c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ParseExample_assign_5eedd98c},
   {"value _offsets='operation:0,sparse_indices:32,sparse_values:56,sparse_shapes:80,dense_values:104'"},
   {},
 };
@@ -5832,7 +5832,7 @@ static constexpr bwrt::Entry bw_ops_ParseExampleV2_table_089e4b00[] = {
   {"set ragged_values(self: Self ref, value: OutputList keep pointees) | field", bw_ops_ParseExampleV2_set_ragged_values_e7b0f2f6},
   {"get ragged_row_splits(self: Self ref const) -> OutputList ref | field", bw_ops_ParseExampleV2_get_ragged_row_splits_27a18758},
   {"set ragged_row_splits(self: Self ref, value: OutputList keep pointees) | field", bw_ops_ParseExampleV2_set_ragged_row_splits_1204dd05},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ParseExampleV2_assign_8e92e9ae},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ParseExampleV2_assign_8e92e9ae},
   {"value "
       "_offsets='operation:0,sparse_indices:32,sparse_values:56,sparse_shapes:80,dense_values:104,ragged_values:128,ragged_row_splits:152'"},
   {},
@@ -6123,7 +6123,7 @@ static constexpr bwrt::Entry bw_ops_ParseSequenceExample_table_9c84938a[] = {
       bw_ops_ParseSequenceExample_get_feature_list_dense_lengths_192f29b4},
   {"set feature_list_dense_lengths(self: Self ref, value: OutputList keep pointees) | field",
       bw_ops_ParseSequenceExample_set_feature_list_dense_lengths_4ed5f094},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ParseSequenceExample_assign_94f08f12},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ParseSequenceExample_assign_94f08f12},
   {"value "
       "_offsets='operation:0,context_sparse_indices:32,context_sparse_values:56,context_sparse_shapes:80,context_dense_values:104,feature_list_sparse_indices:128,feature_list_sparse_values:152,feature_list_sparse_shapes:176,feature_list_dense_values:200,feature_list_dense_lengths:224'"},
   {},
@@ -6351,7 +6351,7 @@ static constexpr bwrt::Entry bw_ops_ParseSequenceExample_Attrs_table_02f3bf68[] 
       bw_ops_ParseSequenceExample_Attrs_get_feature_list_dense_shapes_0b927bae},
   {"set feature_list_dense_shapes_(self: Self ref, value: absl::Span<const_tensorflow::PartialTensorShape> keep) | field",
       bw_ops_ParseSequenceExample_Attrs_set_feature_list_dense_shapes_a5407032},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ParseSequenceExample_Attrs_assign_e177ace4},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ParseSequenceExample_Attrs_assign_e177ace4},
   {"value "
       "_offsets='Ncontext_sparse_:0,Ncontext_dense_:8,Nfeature_list_sparse_:16,Nfeature_list_dense_:24,context_sparse_types_:32,feature_list_dense_types_:48,context_dense_shapes_:64,feature_list_sparse_types_:80,feature_list_dense_shapes_:96'"},
   {},
@@ -6739,7 +6739,7 @@ static constexpr bwrt::Entry bw_ops_ParseSequenceExampleV2_table_38fb89d2[] = {
       bw_ops_ParseSequenceExampleV2_get_feature_list_ragged_inner_splits_9884349e},
   {"set feature_list_ragged_inner_splits(self: Self ref, value: OutputList keep pointees) | field",
       bw_ops_ParseSequenceExampleV2_set_feature_list_ragged_inner_splits_84aa9a1a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ParseSequenceExampleV2_assign_3297dd41},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ParseSequenceExampleV2_assign_3297dd41},
   {"value "
       "_offsets='operation:0,context_sparse_indices:32,context_sparse_values:56,context_sparse_shapes:80,context_dense_values:104,context_ragged_values:128,context_ragged_row_splits:152,feature_list_sparse_indices:176,feature_list_sparse_values:200,feature_list_sparse_shapes:224,feature_list_dense_values:248,feature_list_dense_lengths:272,feature_list_ragged_values:296,feature_list_ragged_outer_splits:320,feature_list_ragged_inner_splits:344'"},
   {},
@@ -7052,7 +7052,7 @@ static constexpr bwrt::Entry bw_ops_ParseSequenceExampleV2_Attrs_table_2553ffa7[
       bw_ops_ParseSequenceExampleV2_Attrs_get_feature_list_dense_shapes_212e0136},
   {"set feature_list_dense_shapes_(self: Self ref, value: absl::Span<const_tensorflow::PartialTensorShape> keep) | field",
       bw_ops_ParseSequenceExampleV2_Attrs_set_feature_list_dense_shapes_6b08b37a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ParseSequenceExampleV2_Attrs_assign_6cd01111},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ParseSequenceExampleV2_Attrs_assign_6cd01111},
   {"value "
       "_offsets='Ncontext_sparse_:0,context_sparse_types_:8,context_ragged_value_types_:24,context_ragged_split_types_:40,context_dense_shapes_:56,Nfeature_list_sparse_:72,Nfeature_list_dense_:80,feature_list_dense_types_:88,feature_list_sparse_types_:104,feature_list_ragged_value_types_:120,feature_list_ragged_split_types_:136,feature_list_dense_shapes_:152'"},
   {},
@@ -7165,7 +7165,7 @@ static constexpr bwrt::Entry bw_ops_ParseSingleExample_table_5369536a[] = {
   {"set sparse_shapes(self: Self ref, value: OutputList keep pointees) | field", bw_ops_ParseSingleExample_set_sparse_shapes_8ea54e09},
   {"get dense_values(self: Self ref const) -> OutputList ref | field", bw_ops_ParseSingleExample_get_dense_values_39d945e6},
   {"set dense_values(self: Self ref, value: OutputList keep pointees) | field", bw_ops_ParseSingleExample_set_dense_values_80b233ad},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ParseSingleExample_assign_e72517af},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ParseSingleExample_assign_e72517af},
   {"value _offsets='operation:0,sparse_indices:32,sparse_values:56,sparse_shapes:80,dense_values:104'"},
   {},
 };
@@ -7394,7 +7394,7 @@ static constexpr bwrt::Entry bw_ops_ParseSingleSequenceExample_table_f666ba08[] 
       bw_ops_ParseSingleSequenceExample_get_feature_list_dense_values_01f241cd},
   {"set feature_list_dense_values(self: Self ref, value: OutputList keep pointees) | field",
       bw_ops_ParseSingleSequenceExample_set_feature_list_dense_values_38c42d2c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ParseSingleSequenceExample_assign_25cd2ad3},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ParseSingleSequenceExample_assign_25cd2ad3},
   {"value "
       "_offsets='operation:0,context_sparse_indices:32,context_sparse_values:56,context_sparse_shapes:80,context_dense_values:104,feature_list_sparse_indices:128,feature_list_sparse_values:152,feature_list_sparse_shapes:176,feature_list_dense_values:200'"},
   {},
@@ -7559,7 +7559,8 @@ static constexpr bwrt::Entry bw_ops_ParseSingleSequenceExample_Attrs_table_a46c8
       bw_ops_ParseSingleSequenceExample_Attrs_get_feature_list_dense_shapes_2cee3375},
   {"set feature_list_dense_shapes_(self: Self ref, value: absl::Span<const_tensorflow::PartialTensorShape> keep) | field",
       bw_ops_ParseSingleSequenceExample_Attrs_set_feature_list_dense_shapes_6e21d524},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ParseSingleSequenceExample_Attrs_assign_bae858d7},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_ParseSingleSequenceExample_Attrs_assign_bae858d7},
   {"value "
       "_offsets='context_sparse_types_:0,feature_list_dense_types_:16,context_dense_shapes_:32,feature_list_sparse_types_:48,feature_list_dense_shapes_:64'"},
   {},
@@ -7653,7 +7654,7 @@ static constexpr bwrt::Entry bw_ops_ParseTensor_table_d9f28878[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ParseTensor_set_operation_278e921b},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_ParseTensor_get_output_874a9b53},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_ParseTensor_set_output_d8fa1993},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ParseTensor_assign_396cdf9c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ParseTensor_assign_396cdf9c},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -7748,7 +7749,7 @@ static constexpr bwrt::Entry bw_ops_SerializeTensor_table_cfa408f6[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SerializeTensor_set_operation_785d3c19},
   {"get serialized(self: Self ref const) -> Output ref | field", bw_ops_SerializeTensor_get_serialized_45856a68},
   {"set serialized(self: Self ref, value: Output const keep pointees) | field", bw_ops_SerializeTensor_set_serialized_19b13bb8},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SerializeTensor_assign_0ef27676},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SerializeTensor_assign_0ef27676},
   {"value _offsets='operation:0,serialized:32'"},
   {},
 };
@@ -7865,7 +7866,7 @@ static constexpr bwrt::Entry bw_ops_StringToNumber_table_d4a0da8d[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_StringToNumber_set_operation_d1cd3b3f},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_StringToNumber_get_output_0bcb1b94},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_StringToNumber_set_output_58b0c4ce},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_StringToNumber_assign_e7602acc},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_StringToNumber_assign_e7602acc},
   {"value _offsets='operation:0,output:32'"},
   {},
 };

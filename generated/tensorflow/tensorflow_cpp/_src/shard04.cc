@@ -200,7 +200,7 @@ static constexpr bwrt::Entry bw_CompositeOpScopes_table_5c49aa35[] = {
   {"set child(self: Self ref, value: Scope const keep pointees) | field", bw_CompositeOpScopes_set_child_16d90642},
   {"get last(self: Self ref const) -> Scope ref | field", bw_CompositeOpScopes_get_last_94bd03b7},
   {"set last(self: Self ref, value: Scope const keep pointees) | field", bw_CompositeOpScopes_set_last_f30d6edc},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_CompositeOpScopes_assign_30921608},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_CompositeOpScopes_assign_30921608},
   {"value _offsets='child:0,last:8'"},
   {},
 };
@@ -1339,7 +1339,7 @@ static constexpr bwrt::Entry bw_Scope_table_ee866169[] = {
   {"@destroy", bw_Scope_destroy_63d63f12},
   {"@copy", bw_Scope_copy_6d166cc4},
   {"init __init__(other: Self ref const keep pointees open='tensorflow::Scope::Scope/params.other.keep')", bw_Scope_init_911eabc9},
-  {"method assign(self: Self ref invalidates, other: Self ref const lends) -> Self ref", bw_Scope_assign_4efc7805},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep lends) -> Self ref", bw_Scope_assign_4efc7805},
   {"def NewRootScope() -> Self", bw_Scope_NewRootScope_460ab9e0},
   {"method NewSubScope(self: Self ref const, child_scope_name: string ref const lends) -> Self", bw_Scope_NewSubScope_02da1610},
   {"method WithControlDependencies(self: Self ref const, control_dep: Output ref const lends) -> Self",

@@ -357,7 +357,7 @@ static constexpr bwrt::Entry bw_BundleReader_Options_table_3257203a[] = {
       bw_BundleReader_Options_get_enable_multi_threading_for_testing_0b207972},
   {"set enable_multi_threading_for_testing(self: Self ref, value: bool) | field",
       bw_BundleReader_Options_set_enable_multi_threading_for_testing_765e445b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_BundleReader_Options_assign_298813ab},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_BundleReader_Options_assign_298813ab},
   {"value _offsets='cache:0,enable_multi_threading_for_testing:8'"},
   {},
 };

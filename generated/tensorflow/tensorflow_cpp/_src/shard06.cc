@@ -4622,8 +4622,7 @@ static constexpr bwrt::Entry bw_OpInputList_table_000f02bb[] = {
   {"@copy", bw_OpInputList_copy_5bc3de6c},
   {"init __init__(ctx: OpKernelContext ptr non_null keep in_fields, start: i32, stop: i32)", bw_OpInputList_init_5c1750fb},
   {"init __init__()", bw_OpInputList_init_9dee5c41},
-  {"method assign(self: Self ref releases invalidates, other: Self ref const keep lends if_stored "
-      "open='tensorflow::OpInputList::operator%3D/params.other.keep') -> Self ref", bw_OpInputList_assign_f7b99a60},
+  {"method assign(self: Self ref releases invalidates, other: Self ref const keep lends) -> Self ref", bw_OpInputList_assign_f7b99a60},
   {"method __getitem__(self: Self ref const, index: i32) -> Tensor ref const", bw_OpInputList_getitem_ed27d85d},
   {"method size(self: Self ref const) -> i32", bw_OpInputList_size_46318bd8},
   {"method begin(self: Self ref const) -> OpArgIterator_OpInputList_const_Tensor", bw_OpInputList_begin_8c9ddb67},
@@ -6749,8 +6748,8 @@ static constexpr bwrt::Entry bw_OpMutableInputList_table_9118535d[] = {
   {"@copy", bw_OpMutableInputList_copy_510a0bae},
   {"init __init__(ctx: OpKernelContext ptr non_null keep in_fields, start: i32, stop: i32)", bw_OpMutableInputList_init_c4faaa22},
   {"init __init__()", bw_OpMutableInputList_init_ef706568},
-  {"method assign(self: Self ref releases invalidates, other: Self ref const keep lends if_stored "
-      "open='tensorflow::OpMutableInputList::operator%3D/params.other.keep') -> Self ref", bw_OpMutableInputList_assign_b1e7ca2e},
+  {"method assign(self: Self ref releases invalidates, other: Self ref const keep lends) -> Self ref",
+      bw_OpMutableInputList_assign_b1e7ca2e},
   {"method at(self: Self ref releases, i: i32, lock_held: bool) -> Tensor", bw_OpMutableInputList_at_f270a8eb},
   {"method ref_mutex(self: Self ref, i: i32) -> mutex ptr", bw_OpMutableInputList_ref_mutex_aef473e5},
   {"method size(self: Self ref const) -> i32", bw_OpMutableInputList_size_9ff95dc2},
@@ -6854,8 +6853,7 @@ static constexpr bwrt::Entry bw_OpOutputList_table_98e9b8db[] = {
   {"@copy", bw_OpOutputList_copy_049060dd},
   {"init __init__(ctx: OpKernelContext ptr non_null keep in_fields, start: i32, stop: i32)", bw_OpOutputList_init_1ebb47ad},
   {"init __init__()", bw_OpOutputList_init_e87a737a},
-  {"method assign(self: Self ref releases invalidates, other: Self ref const keep lends if_stored "
-      "open='tensorflow::OpOutputList::operator%3D/params.other.keep') -> Self ref", bw_OpOutputList_assign_291d7f9f},
+  {"method assign(self: Self ref releases invalidates, other: Self ref const keep lends) -> Self ref", bw_OpOutputList_assign_291d7f9f},
   {"method __getitem__(self: Self ref, index: i32) -> Tensor ptr", bw_OpOutputList_getitem_5cd0e1cd},
   {"method required(self: Self ref const, i: i32) -> bool", bw_OpOutputList_required_7df4e7d8},
   {"method expected_output_dtype(self: Self ref const, i: i32) -> DataType", bw_OpOutputList_expected_output_dtype_1882c509},
@@ -7726,7 +7724,7 @@ static constexpr bwrt::Entry bw_TensorValue_table_de6648ea[] = {
   {"set mutex_if_ref(self: Self ref, value: mutex ptr keep) | field", bw_TensorValue_set_mutex_if_ref_971dfff9},
   {"get tensor(self: Self ref const) -> Tensor ptr | field", bw_TensorValue_get_tensor_7df3808d},
   {"set tensor(self: Self ref, value: Tensor ptr keep) | field", bw_TensorValue_set_tensor_87b0f098},
-  {"method assign(self: Self ref releases invalidates, other: Self ref const)", bw_TensorValue_assign_96cc1dc7},
+  {"method assign(self: Self ref releases invalidates, other: Self ref const keep pointees)", bw_TensorValue_assign_96cc1dc7},
   {"value _offsets='mutex_if_ref:0,tensor:8'"},
   {},
 };

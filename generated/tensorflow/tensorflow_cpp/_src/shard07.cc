@@ -4228,7 +4228,7 @@ static constexpr bwrt::Entry bw_ops_Assert_table_6f910627[] = {
   {"def Summarize(x: i64) -> ops.Assert.Attrs", bw_ops_Assert_Summarize_ded63f2e},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_Assert_get_operation_fa302381},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Assert_set_operation_610b51b3},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Assert_assign_8cb0e1c1},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Assert_assign_8cb0e1c1},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -4404,7 +4404,7 @@ static constexpr bwrt::Entry bw_ops_AudioSummary_table_b2ebd26f[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_AudioSummary_set_operation_6773399f},
   {"get summary(self: Self ref const) -> Output ref | field", bw_ops_AudioSummary_get_summary_99edc4d9},
   {"set summary(self: Self ref, value: Output const keep pointees) | field", bw_ops_AudioSummary_set_summary_ca961b83},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_AudioSummary_assign_06af1ac4},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_AudioSummary_assign_06af1ac4},
   {"value _offsets='operation:0,summary:32'"},
   {},
 };
@@ -4556,7 +4556,7 @@ static constexpr bwrt::Entry bw_ops_HistogramSummary_table_b4aa5aab[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_HistogramSummary_set_operation_af46cf99},
   {"get summary(self: Self ref const) -> Output ref | field", bw_ops_HistogramSummary_get_summary_c82d3279},
   {"set summary(self: Self ref, value: Output const keep pointees) | field", bw_ops_HistogramSummary_set_summary_d4e10fc1},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_HistogramSummary_assign_43774d9a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_HistogramSummary_assign_43774d9a},
   {"value _offsets='operation:0,summary:32'"},
   {},
 };
@@ -4679,7 +4679,7 @@ static constexpr bwrt::Entry bw_ops_ImageSummary_table_5c1b6b27[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ImageSummary_set_operation_d9965231},
   {"get summary(self: Self ref const) -> Output ref | field", bw_ops_ImageSummary_get_summary_7aa88b4f},
   {"set summary(self: Self ref, value: Output const keep pointees) | field", bw_ops_ImageSummary_set_summary_29d35415},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ImageSummary_assign_c7cad1fa},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ImageSummary_assign_c7cad1fa},
   {"value _offsets='operation:0,summary:32'"},
   {},
 };
@@ -4755,7 +4755,7 @@ static constexpr bwrt::Entry bw_ops_ImageSummary_Attrs_table_a69e7a5e[] = {
   {"set max_images_(self: Self ref, value: i64) | field", bw_ops_ImageSummary_Attrs_set_max_images_16d5c3ad},
   {"get bad_color_(self: Self ref const) -> TensorProto ref | field", bw_ops_ImageSummary_Attrs_get_bad_color_70e84eea},
   {"set bad_color_(self: Self ref, value: TensorProto const) | field", bw_ops_ImageSummary_Attrs_set_bad_color_e2355ddc},
-  {"method assign(self: Self ref releases invalidates, other: Self ref const)", bw_ops_ImageSummary_Attrs_assign_0af9c12c},
+  {"method assign(self: Self ref releases invalidates, other: Self ref const keep pointees)", bw_ops_ImageSummary_Attrs_assign_0af9c12c},
   {"value _offsets='max_images_:0,bad_color_:8'"},
   {},
 };
@@ -4848,7 +4848,7 @@ static constexpr bwrt::Entry bw_ops_MergeSummary_table_ab859f18[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MergeSummary_set_operation_13ee4e73},
   {"get summary(self: Self ref const) -> Output ref | field", bw_ops_MergeSummary_get_summary_5bed4426},
   {"set summary(self: Self ref, value: Output const keep pointees) | field", bw_ops_MergeSummary_set_summary_08969b7c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MergeSummary_assign_81f3935e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MergeSummary_assign_81f3935e},
   {"value _offsets='operation:0,summary:32'"},
   {},
 };
@@ -4976,7 +4976,7 @@ static constexpr bwrt::Entry bw_ops_Print_table_43d9d34d[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Print_set_operation_0f40fb6b},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Print_get_output_fba13de0},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Print_set_output_b7ec4bfe},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Print_assign_606090c6},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Print_assign_606090c6},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -5067,7 +5067,7 @@ static constexpr bwrt::Entry bw_ops_Print_Attrs_table_e478d777[] = {
   {"set first_n_(self: Self ref, value: i64) | field", bw_ops_Print_Attrs_set_first_n_cb6b0355},
   {"get summarize_(self: Self ref const) -> i64 | field", bw_ops_Print_Attrs_get_summarize_e6b39baa},
   {"set summarize_(self: Self ref, value: i64) | field", bw_ops_Print_Attrs_set_summarize_92c7efc7},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Print_Attrs_assign_7a6d1dca},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Print_Attrs_assign_7a6d1dca},
   {"value _offsets='message_:0,first_n_:16,summarize_:24'"},
   {},
 };
@@ -5161,7 +5161,7 @@ static constexpr bwrt::Entry bw_ops_PrintV2_table_90ce73d3[] = {
   {"def End(x: strview lends) -> ops.PrintV2.Attrs", bw_ops_PrintV2_End_e8503dbc},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_PrintV2_get_operation_a4f9edc6},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_PrintV2_set_operation_6cb58734},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_PrintV2_assign_2b2b6c60},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_PrintV2_assign_2b2b6c60},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -5239,7 +5239,7 @@ static constexpr bwrt::Entry bw_ops_PrintV2_Attrs_table_f132db9d[] = {
   {"set output_stream_(self: Self ref, value: strview keep) | field", bw_ops_PrintV2_Attrs_set_output_stream_5c74491e},
   {"get end_(self: Self ref const) -> strview | field", bw_ops_PrintV2_Attrs_get_end_0c055196},
   {"set end_(self: Self ref, value: strview keep) | field", bw_ops_PrintV2_Attrs_set_end_b90f99af},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_PrintV2_Attrs_assign_3c1f3918},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_PrintV2_Attrs_assign_3c1f3918},
   {"value _offsets='output_stream_:0,end_:16'"},
   {},
 };
@@ -5334,7 +5334,7 @@ static constexpr bwrt::Entry bw_ops_ScalarSummary_table_ef7e41da[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ScalarSummary_set_operation_7c8c699a},
   {"get summary(self: Self ref const) -> Output ref | field", bw_ops_ScalarSummary_get_summary_acfc27d9},
   {"set summary(self: Self ref, value: Output const keep pointees) | field", bw_ops_ScalarSummary_set_summary_2711e4ec},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ScalarSummary_assign_f31e8960},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ScalarSummary_assign_f31e8960},
   {"value _offsets='operation:0,summary:32'"},
   {},
 };
@@ -5462,7 +5462,7 @@ static constexpr bwrt::Entry bw_ops_TensorSummary_table_5bc628e3[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TensorSummary_set_operation_2dd2ce35},
   {"get summary(self: Self ref const) -> Output ref | field", bw_ops_TensorSummary_get_summary_1b219a6a},
   {"set summary(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorSummary_set_summary_90cc595f},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorSummary_assign_f8b22197},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorSummary_assign_f8b22197},
   {"value _offsets='operation:0,summary:32'"},
   {},
 };
@@ -5560,7 +5560,7 @@ static constexpr bwrt::Entry bw_ops_TensorSummary_Attrs_table_e2c573a4[] = {
   {"set labels_(self: Self ref, value: absl::Span<const_tsl::tstring> keep) | field", bw_ops_TensorSummary_Attrs_set_labels_ba279e41},
   {"get display_name_(self: Self ref const) -> strview | field", bw_ops_TensorSummary_Attrs_get_display_name_dc50a7ad},
   {"set display_name_(self: Self ref, value: strview keep) | field", bw_ops_TensorSummary_Attrs_set_display_name_f48dd537},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorSummary_Attrs_assign_233944ae},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorSummary_Attrs_assign_233944ae},
   {"value _offsets='description_:0,labels_:16,display_name_:32'"},
   {},
 };
@@ -5659,7 +5659,7 @@ static constexpr bwrt::Entry bw_ops_TensorSummaryV2_table_8a25d13f[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TensorSummaryV2_set_operation_072b80a6},
   {"get summary(self: Self ref const) -> Output ref | field", bw_ops_TensorSummaryV2_get_summary_3c1979e5},
   {"set summary(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorSummaryV2_set_summary_9c45a3b4},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorSummaryV2_assign_1b5d8147},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorSummaryV2_assign_1b5d8147},
   {"value _offsets='operation:0,summary:32'"},
   {},
 };
@@ -5750,7 +5750,7 @@ static constexpr bwrt::Entry bw_ops_Timestamp_table_e4539fb6[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Timestamp_set_operation_e7dafba3},
   {"get ts(self: Self ref const) -> Output ref | field", bw_ops_Timestamp_get_ts_7d9b0b18},
   {"set ts(self: Self ref, value: Output const keep pointees) | field", bw_ops_Timestamp_set_ts_71f4011a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Timestamp_assign_fcceda8d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Timestamp_assign_fcceda8d},
   {"value _offsets='operation:0,ts:32'"},
   {},
 };

@@ -1546,7 +1546,7 @@ static constexpr bwrt::Entry bw_FunctionDefHelper_AttrValueWrapper_table_8e86531
   {"init __init__()", bw_FunctionDefHelper_AttrValueWrapper_init_ba2948ec},
   {"get proto(self: Self ref const) -> AttrValue ref | field", bw_FunctionDefHelper_AttrValueWrapper_get_proto_354a391f},
   {"set proto(self: Self ref, value: AttrValue const) | field", bw_FunctionDefHelper_AttrValueWrapper_set_proto_fa627195},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_FunctionDefHelper_AttrValueWrapper_assign_d9b7cfba},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_FunctionDefHelper_AttrValueWrapper_assign_d9b7cfba},
   {"value _offsets='proto:0'"},
   {},
 };
@@ -1706,7 +1706,7 @@ static constexpr bwrt::Entry bw_FunctionDefHelper_Node_table_edd7d7dd[] = {
   {"get original_func_names(self: Self ref const) -> vector<string> ref | field",
       bw_FunctionDefHelper_Node_get_original_func_names_dbd7b108},
   {"set original_func_names(self: Self ref, value: vector<string>) | field", bw_FunctionDefHelper_Node_set_original_func_names_b241564d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_FunctionDefHelper_Node_assign_124afef5},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_FunctionDefHelper_Node_assign_124afef5},
   {"value _offsets='ret:0,op:24,arg:56,attr:80,dep:104,device:128,name:160,original_node_names:192,original_func_names:216'"},
   {},
 };
@@ -2762,7 +2762,8 @@ static constexpr bwrt::Entry bw_FunctionLibraryRuntime_InstantiateOptions_table_
       bw_FunctionLibraryRuntime_InstantiateOptions_get_allow_soft_placement_d9400603},
   {"set allow_soft_placement(self: Self ref, value: bool) | field",
       bw_FunctionLibraryRuntime_InstantiateOptions_set_allow_soft_placement_0e74e281},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_FunctionLibraryRuntime_InstantiateOptions_assign_09e8dd8b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_FunctionLibraryRuntime_InstantiateOptions_assign_09e8dd8b},
   {"value "
       "_offsets='target:0,is_multi_device_function:32,is_component_function:33,input_devices:40,output_devices:64,ret_indices:88,composite_devices:120,input_resource_dtypes_and_shapes:144,lib_def:200,state_handle:208,executor_type:240,create_kernels_eagerly:272,config_proto:280,optimize_graph_fn:480,graph_collector:512,default_device_to_target:520,include_optimized_graph_in_debug_string:521,use_function_cache:522,allow_small_function_optimizations:523,allow_control_flow_sync_execution:524,shape_inference_on_tfe_dialect_import:525,int_args_and_retvals_on_device:526,function_runs_at_most_once:527,xla_compile_device_type:528,allow_soft_placement:560'"},
   {},
@@ -3608,7 +3609,7 @@ static constexpr bwrt::Entry bw_InstantiationResult_table_701c6a96[] = {
   {"set ret_types(self: Self ref, value: DataTypeVector) | field", bw_InstantiationResult_set_ret_types_7653d52f},
   {"get nodes(self: Self ref const) -> vector<tensorflow::NodeDef> ref | field", bw_InstantiationResult_get_nodes_40dce66d},
   {"set nodes(self: Self ref, value: vector<tensorflow::NodeDef>) | field", bw_InstantiationResult_set_nodes_dbe7945f},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_InstantiationResult_assign_9f24baf1},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_InstantiationResult_assign_9f24baf1},
   {"value _offsets='arg_types:0,ret_types:24,nodes:48'"},
   {},
 };
@@ -8469,7 +8470,7 @@ static constexpr bwrt::Entry bw_TensorStore_TensorAndKey_table_02043555[] = {
   {"set id(self: Self ref, value: i64) | field", bw_TensorStore_TensorAndKey_set_id_7a9d68b5},
   {"get device_name(self: Self ref const) -> string ref | field", bw_TensorStore_TensorAndKey_get_device_name_11ac4a17},
   {"set device_name(self: Self ref, value: string) | field", bw_TensorStore_TensorAndKey_set_device_name_a8c73c5c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_TensorStore_TensorAndKey_assign_55c86ccb},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_TensorStore_TensorAndKey_assign_55c86ccb},
   {"value _offsets='tensor:0,id:32,device_name:40'"},
   {},
 };
@@ -9191,7 +9192,7 @@ static constexpr bwrt::Entry bw_shape_inference_DimensionHandle_table_ee1f69dd[]
   {"init __init__()", bw_shape_inference_DimensionHandle_init_56ba1bff},
   {"method SameHandle(self: Self ref const, d: Self const) -> bool", bw_shape_inference_DimensionHandle_SameHandle_ca68823a},
   {"method Handle(self: Self ref const) -> u64", bw_shape_inference_DimensionHandle_Handle_a167a629},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_shape_inference_DimensionHandle_assign_ce772790},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_shape_inference_DimensionHandle_assign_ce772790},
   {},
 };
 
@@ -9255,7 +9256,8 @@ static constexpr bwrt::Entry bw_shape_inference_DimensionOrConstant_table_2603e7
       bw_shape_inference_DimensionOrConstant_set_dim_0402a820},
   {"get val(self: Self ref const) -> i64 | field", bw_shape_inference_DimensionOrConstant_get_val_97083488},
   {"set val(self: Self ref, value: i64) | field", bw_shape_inference_DimensionOrConstant_set_val_0a5cccc1},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_shape_inference_DimensionOrConstant_assign_832b7d35},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_shape_inference_DimensionOrConstant_assign_832b7d35},
   {"value _offsets='dim:0,val:8'"},
   {},
 };
@@ -10616,7 +10618,7 @@ static constexpr bwrt::Entry bw_shape_inference_ShapeAndType_table_ac31a9cb[] = 
   {"set dtype(self: Self ref, value: DataType) | field", bw_shape_inference_ShapeAndType_set_dtype_c11ae2b8},
   {"get type(self: Self ref const) -> FullTypeDef ref | field", bw_shape_inference_ShapeAndType_get_type_8579665c},
   {"set type(self: Self ref, value: FullTypeDef const) | field", bw_shape_inference_ShapeAndType_set_type_f10d1231},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_shape_inference_ShapeAndType_assign_60a020d7},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_shape_inference_ShapeAndType_assign_60a020d7},
   {"value _offsets='shape:0,dtype:8,type:16'"},
   {},
 };
@@ -10663,7 +10665,7 @@ static constexpr bwrt::Entry bw_shape_inference_ShapeHandle_table_fd74ea27[] = {
   {"init __init__()", bw_shape_inference_ShapeHandle_init_e3cd654c},
   {"method SameHandle(self: Self ref const, s: Self const) -> bool", bw_shape_inference_ShapeHandle_SameHandle_d135e425},
   {"method Handle(self: Self ref const) -> u64", bw_shape_inference_ShapeHandle_Handle_dd5b3cba},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_shape_inference_ShapeHandle_assign_3b651398},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_shape_inference_ShapeHandle_assign_3b651398},
   {},
 };
 

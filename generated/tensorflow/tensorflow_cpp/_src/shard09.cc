@@ -2780,7 +2780,7 @@ static constexpr bwrt::Entry bw_ApiDefMap_table_4925598b[] = {
   {"method UpdateDocs(self: Self ref releases moves inferred='tensorflow::ApiDefMap::UpdateDocs/self.moves')",
       bw_ApiDefMap_UpdateDocs_ff791af0},
   {"method GetApiDef(self: Self ref const, name: string ref const) -> ApiDef ptr const", bw_ApiDefMap_GetApiDef_ff0db208},
-  {"method assign(self: Self ref releases invalidates, other: Self ref const)", bw_ApiDefMap_assign_beac1cdb},
+  {"method assign(self: Self ref releases invalidates, other: Self ref const keep pointees)", bw_ApiDefMap_assign_beac1cdb},
   {"@storage points", bw_ApiDefMap_storage_b9db9ba1},
   {},
 };

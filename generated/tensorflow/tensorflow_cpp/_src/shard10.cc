@@ -196,7 +196,7 @@ static constexpr bwrt::Entry bw_CollGroupMember_table_cb210a8a[] = {
   {"set is_local(self: Self ref, value: bool) | field", bw_CollGroupMember_set_is_local_05188f3e},
   {"get rank(self: Self ref const) -> i32 | field", bw_CollGroupMember_get_rank_3942cd70},
   {"set rank(self: Self ref, value: i32) | field", bw_CollGroupMember_set_rank_c301bd65},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_CollGroupMember_assign_b07fbe43},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_CollGroupMember_assign_b07fbe43},
   {"value _offsets='device:0,task:80,is_local:112,rank:116'"},
   {},
 };
@@ -351,7 +351,7 @@ static constexpr bwrt::Entry bw_CollGroupParams_table_f7e45d33[] = {
   {"set num_tasks(self: Self ref, value: i32) | field", bw_CollGroupParams_set_num_tasks_f2256c7e},
   {"get runtime_details(self: Self ref const) -> CollGroupRuntimeDetails ref | field", bw_CollGroupParams_get_runtime_details_7573a03a},
   {"set runtime_details(self: Self ref, value: CollGroupRuntimeDetails const) | field", bw_CollGroupParams_set_runtime_details_ba5be8b0},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_CollGroupParams_assign_91a59832},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_CollGroupParams_assign_91a59832},
   {"value "
       "_offsets='group_key:0,group_size:4,device_type:8,user_specified_rank:40,members:48,same_num_devices_per_task:72,num_devices_per_task:80,num_tasks:136,runtime_details:144'"},
   {"@storage points", bw_CollGroupParams_storage_52e1ceb6},
@@ -657,8 +657,7 @@ static constexpr bwrt::Entry bw_CollInstanceParams_table_89a5fbed[] = {
       "CollImplDetails const, devices: vector<string>, permutation: vector<int>)", bw_CollInstanceParams_init_59f8645e},
   {"init __init__()", bw_CollInstanceParams_init_2750ae75},
   {"method ToString(self: Self ref const) -> string", bw_CollInstanceParams_ToString_65a91643},
-  {"method assign(self: Self ref releases invalidates, other: Self ref const keep lends if_stored in_fields) -> Self ref",
-      bw_CollInstanceParams_assign_320bcf62},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep lends) -> Self ref", bw_CollInstanceParams_assign_320bcf62},
   {"get instance_key(self: Self ref const) -> i32 | field", bw_CollInstanceParams_get_instance_key_d35227c7},
   {"set instance_key(self: Self ref, value: i32) | field", bw_CollInstanceParams_set_instance_key_4e06df8e},
   {"get step_id(self: Self ref const) -> i64 | field", bw_CollInstanceParams_get_step_id_da4f0126},
@@ -5169,7 +5168,7 @@ static constexpr bwrt::Entry bw_protobuf_ArenaOptions_table_6777c149[] = {
   {"get initial_block(self: Self ref const) -> strview | field", bw_protobuf_ArenaOptions_get_initial_block_de76ff68},
   {"get initial_block_size(self: Self ref const) -> u64 | field", bw_protobuf_ArenaOptions_get_initial_block_size_29b32c81},
   {"set initial_block_size(self: Self ref, value: u64) | field", bw_protobuf_ArenaOptions_set_initial_block_size_3c5ca492},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_protobuf_ArenaOptions_assign_83b21359},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_protobuf_ArenaOptions_assign_83b21359},
   {"value _offsets='start_block_size:0,max_block_size:8,initial_block:16,initial_block_size:24,block_alloc:32,block_dealloc:40'"},
   {},
 };

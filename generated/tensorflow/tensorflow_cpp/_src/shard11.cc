@@ -2252,7 +2252,7 @@ static constexpr bwrt::Entry bw_Input_Initializer_table_7ee1cf25[] = {
   {"set status(self: Self ref, value: absl.Status const) | field", bw_Input_Initializer_set_status_d85c4134},
   {"get tensor(self: Self ref const) -> Tensor ref | field", bw_Input_Initializer_get_tensor_aa70f0d6},
   {"set tensor(self: Self ref, value: Tensor const) | field", bw_Input_Initializer_set_tensor_623c9a24},
-  {"method assign(self: Self ref releases invalidates, other: Self ref const)", bw_Input_Initializer_assign_02d93567},
+  {"method assign(self: Self ref releases invalidates, other: Self ref const keep pointees)", bw_Input_Initializer_assign_02d93567},
   {"value _offsets='status:0,tensor:8'"},
   {},
 };
@@ -2902,7 +2902,7 @@ static constexpr bwrt::Entry bw_NodeBuilder_table_2dcc50b5[] = {
       "default=False)", bw_NodeBuilder_Finalize_2e0c0ebf},
   {"method node_name(self: Self ref const) -> string ref const", bw_NodeBuilder_node_name_78beee33},
   {"method op_def(self: Self ref const) -> OpDef ref const", bw_NodeBuilder_op_def_08482e43},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_NodeBuilder_assign_fea082c2},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_NodeBuilder_assign_fea082c2},
   {"@storage", bw_NodeBuilder_storage_b82fd227},
   {"@storage points", bw_NodeBuilder_storage_5621b30b},
   {"@storage points", bw_NodeBuilder_storage_2126839d},
@@ -3014,7 +3014,7 @@ static constexpr bwrt::Entry bw_NodeBuilder_NodeOut_table_52409e4f[] = {
   {"set index(self: Self ref, value: i32) | field", bw_NodeBuilder_NodeOut_set_index_82bf9def},
   {"get dt(self: Self ref const) -> DataType | field", bw_NodeBuilder_NodeOut_get_dt_fb1649a1},
   {"set dt(self: Self ref, value: DataType) | field", bw_NodeBuilder_NodeOut_set_dt_9631ee3a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_NodeBuilder_NodeOut_assign_8af7238c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_NodeBuilder_NodeOut_assign_8af7238c},
   {"value _offsets='node:0,error:8,name:16,index:48,dt:52'"},
   {},
 };
@@ -3154,7 +3154,7 @@ static constexpr bwrt::Entry bw_Operation_table_6449648e[] = {
   {"method hash(self: Self ref const, index: i32) -> u64", bw_Operation_hash_97e5c035},
   {"method __eq__(self: Self ref const, other: Self ref const) -> bool | operator", bw_Operation_eq_1d25400f},
   {"value __hash__=None"},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_Operation_assign_6586f982},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_Operation_assign_6586f982},
   {},
 };
 
@@ -3262,7 +3262,7 @@ static constexpr bwrt::Entry bw_Output_table_5196ff5a[] = {
   {"method __eq__(self: Self ref const, other: Self ref const) -> bool | operator", bw_Output_eq_b0aa6acf},
   {"method hash(self: Self ref const) -> u64", bw_Output_hash_2dc278ca},
   {"value __hash__=None"},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_Output_assign_1cf949ce},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_Output_assign_1cf949ce},
   {"@storage points", bw_Output_storage_a84e5613},
   {},
 };
@@ -3798,7 +3798,7 @@ static constexpr bwrt::Entry bw_TensorSlice_table_efb5bee7[] = {
   {"def HasExtentLength(extent: TensorSliceProto_Extent ref const) -> bool", bw_TensorSlice_HasExtentLength_39b667bf},
   {"def GetExtentLength(extent: TensorSliceProto_Extent ref const) -> i64", bw_TensorSlice_GetExtentLength_ae3149a1},
   {"value __hash__=None"},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_TensorSlice_assign_19b93d2d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_TensorSlice_assign_19b93d2d},
   {"@storage", bw_TensorSlice_storage_7db2329b},
   {"@storage", bw_TensorSlice_storage_0ab5020d},
   {},

@@ -2842,7 +2842,7 @@ static constexpr bwrt::Entry bw_InMemoryRunGraphResponse_table_97daa952[] = {
   {"method status_code(self: Self ref const) -> absl.StatusCode | virtual", bw_InMemoryRunGraphResponse_status_code_e3e46a7b},
   {"method set_status(self: Self ref moves inferred='tensorflow::InMemoryRunGraphResponse::set_status/self.moves', status: absl.Status ref "
       "const) | virtual", bw_InMemoryRunGraphResponse_set_status_ffa8f9e3},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_InMemoryRunGraphResponse_assign_1f9ab75f},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_InMemoryRunGraphResponse_assign_1f9ab75f},
   {"@storage points", bw_InMemoryRunGraphResponse_storage_e0d1e52e},
   {"@storage points", bw_InMemoryRunGraphResponse_storage_79d8b494},
   {},
@@ -3595,7 +3595,7 @@ static constexpr bwrt::Entry bw_InMemoryRunStepResponse_table_08d36bb3[] = {
   {"method status_code(self: Self ref const) -> absl.StatusCode | virtual", bw_InMemoryRunStepResponse_status_code_e8055d97},
   {"method set_status(self: Self ref moves inferred='tensorflow::InMemoryRunStepResponse::set_status/self.moves', status: absl.Status ref "
       "const) | virtual", bw_InMemoryRunStepResponse_set_status_876c40d5},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_InMemoryRunStepResponse_assign_ec5fb9b6},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_InMemoryRunStepResponse_assign_ec5fb9b6},
   {"@storage points", bw_InMemoryRunStepResponse_storage_d161a3d4},
   {},
 };
@@ -4138,7 +4138,7 @@ static constexpr bwrt::Entry bw_MutableProtoRunGraphRequest_table_d40f2fa9[] = {
       bw_MutableProtoRunGraphRequest_set_store_errors_in_response_body_d1fae97f},
   {"method set_request_id(self: Self ref moves inferred='tensorflow::MutableProtoRunGraphRequest::set_request_id/self.moves', request_id: "
       "i64) | virtual", bw_MutableProtoRunGraphRequest_set_request_id_36e91af8},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_MutableProtoRunGraphRequest_assign_70c93b02},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_MutableProtoRunGraphRequest_assign_70c93b02},
   {},
 };
 
@@ -4584,7 +4584,7 @@ static constexpr bwrt::Entry bw_MutableProtoRunStepRequest_table_e077120a[] = {
   {"method set_store_errors_in_response_body(self: Self ref moves "
       "inferred='tensorflow::MutableProtoRunStepRequest::set_store_errors_in_response_body/self.moves', store_errors: bool) | virtual",
       bw_MutableProtoRunStepRequest_set_store_errors_in_response_body_d9f3742b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_MutableProtoRunStepRequest_assign_a50c78e0},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_MutableProtoRunStepRequest_assign_a50c78e0},
   {},
 };
 
@@ -6494,7 +6494,7 @@ static constexpr bwrt::Entry bw_NonOwnedProtoRunStepResponse_table_2badc026[] = 
   {"method status_code(self: Self ref const) -> absl.StatusCode | virtual", bw_NonOwnedProtoRunStepResponse_status_code_dc5e6dc2},
   {"method set_status(self: Self ref moves inferred='tensorflow::NonOwnedProtoRunStepResponse::set_status/self.moves', status: absl.Status "
       "ref const) | virtual", bw_NonOwnedProtoRunStepResponse_set_status_b86c30ff},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_NonOwnedProtoRunStepResponse_assign_9e5e34e2},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_NonOwnedProtoRunStepResponse_assign_9e5e34e2},
   {},
 };
 
@@ -6821,7 +6821,7 @@ static constexpr bwrt::Entry bw_OwnedProtoRunGraphResponse_table_ad7e82ee[] = {
   {"method status_code(self: Self ref const) -> absl.StatusCode | virtual", bw_OwnedProtoRunGraphResponse_status_code_7a1666b8},
   {"method set_status(self: Self ref moves inferred='tensorflow::OwnedProtoRunGraphResponse::set_status/self.moves', status: absl.Status "
       "ref const) | virtual", bw_OwnedProtoRunGraphResponse_set_status_1348cf17},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_OwnedProtoRunGraphResponse_assign_e4fa8674},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_OwnedProtoRunGraphResponse_assign_e4fa8674},
   {},
 };
 
@@ -7080,7 +7080,7 @@ static constexpr bwrt::Entry bw_OwnedProtoRunStepResponse_table_19a919d2[] = {
   {"method status_code(self: Self ref const) -> absl.StatusCode | virtual", bw_OwnedProtoRunStepResponse_status_code_3a9d85c0},
   {"method set_status(self: Self ref moves inferred='tensorflow::OwnedProtoRunStepResponse::set_status/self.moves', status: absl.Status "
       "ref const) | virtual", bw_OwnedProtoRunStepResponse_set_status_bbe267f2},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_OwnedProtoRunStepResponse_assign_565b712e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_OwnedProtoRunStepResponse_assign_565b712e},
   {},
 };
 

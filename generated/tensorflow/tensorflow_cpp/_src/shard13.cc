@@ -838,7 +838,7 @@ static constexpr bwrt::Entry bw_DtypeAndPartialTensorShape_table_cfa75e6d[] = {
   {"set dtype(self: Self ref, value: DataType) | field", bw_DtypeAndPartialTensorShape_set_dtype_cb355f4c},
   {"get shape(self: Self ref const) -> PartialTensorShape ref | field", bw_DtypeAndPartialTensorShape_get_shape_4afb9c44},
   {"set shape(self: Self ref, value: PartialTensorShape const) | field", bw_DtypeAndPartialTensorShape_set_shape_8f5d6bc7},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_DtypeAndPartialTensorShape_assign_ee570346},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_DtypeAndPartialTensorShape_assign_ee570346},
   {"value _offsets='dtype:0,shape:8'"},
   {},
 };
@@ -902,7 +902,7 @@ static constexpr bwrt::Entry bw_NodeOut_table_87e72f64[] = {
   {"set node(self: Self ref, value: Node ptr keep) | field", bw_NodeOut_set_node_6d3aa338},
   {"get index(self: Self ref const) -> i32 | field", bw_NodeOut_get_index_a02cf849},
   {"set index(self: Self ref, value: i32) | field", bw_NodeOut_set_index_793dc282},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_NodeOut_assign_996da0b4},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_NodeOut_assign_996da0b4},
   {"value _offsets='node:0,index:8'"},
   {},
 };
@@ -1235,7 +1235,7 @@ static constexpr bwrt::Entry bw_TF_InputRange_Args_table_9dc74bfc[] = {
   {"set stop(self: Self ref, value: i32) | field", bw_TF_InputRange_Args_set_stop_5c799e98},
   {"get status(self: Self ref const) -> TF_Status ptr | field", bw_TF_InputRange_Args_get_status_abc41c4a},
   {"set status(self: Self ref, value: TF_Status ptr keep) | field", bw_TF_InputRange_Args_set_status_a7ab1648},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_TF_InputRange_Args_assign_74955d61},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_TF_InputRange_Args_assign_74955d61},
   {"value _offsets='struct_size:0,priv:8,start:16,stop:20,status:24'"},
   {},
 };
@@ -2297,7 +2297,8 @@ static constexpr bwrt::Entry bw_TensorShapeIter_PartialTensorShape_table_0050578
   {"method increment(self: Self ref)", bw_TensorShapeIter_PartialTensorShape_increment_c5e0ccae},
   {"method dereference(self: Self ref) -> TensorShapeDim", bw_TensorShapeIter_PartialTensorShape_dereference_cceb7b65},
   {"value __hash__=None"},
-  {"method assign(self: Self ref releases invalidates, other: Self ref const)", bw_TensorShapeIter_PartialTensorShape_assign_262e34e3},
+  {"method assign(self: Self ref releases invalidates, other: Self ref const keep pointees)",
+      bw_TensorShapeIter_PartialTensorShape_assign_262e34e3},
   {},
 };
 
@@ -2357,7 +2358,8 @@ static constexpr bwrt::Entry bw_TensorShapeIter_TensorShape_table_f0f23242[] = {
   {"method increment(self: Self ref)", bw_TensorShapeIter_TensorShape_increment_a1990282},
   {"method dereference(self: Self ref) -> TensorShapeDim", bw_TensorShapeIter_TensorShape_dereference_4b79cf0c},
   {"value __hash__=None"},
-  {"method assign(self: Self ref releases invalidates, other: Self ref const)", bw_TensorShapeIter_TensorShape_assign_3b0c4730},
+  {"method assign(self: Self ref releases invalidates, other: Self ref const keep pointees)",
+      bw_TensorShapeIter_TensorShape_assign_3b0c4730},
   {},
 };
 
@@ -3069,7 +3071,7 @@ static constexpr bwrt::Entry bw_ops_ApplyAdadelta_table_a9b8a2e3[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ApplyAdadelta_set_operation_1aa393a1},
   {"get out(self: Self ref const) -> Output ref | field", bw_ops_ApplyAdadelta_get_out_22c7f682},
   {"set out(self: Self ref, value: Output const keep pointees) | field", bw_ops_ApplyAdadelta_set_out_4fe05119},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ApplyAdadelta_assign_8afb5e80},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ApplyAdadelta_assign_8afb5e80},
   {"value _offsets='operation:0,out:32'"},
   {},
 };
@@ -3254,7 +3256,7 @@ static constexpr bwrt::Entry bw_ops_ApplyAdagrad_table_7acc0382[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ApplyAdagrad_set_operation_b8b2877e},
   {"get out(self: Self ref const) -> Output ref | field", bw_ops_ApplyAdagrad_get_out_0a4f6c29},
   {"set out(self: Self ref, value: Output const keep pointees) | field", bw_ops_ApplyAdagrad_set_out_f00c1c3c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ApplyAdagrad_assign_8b389c5e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ApplyAdagrad_assign_8b389c5e},
   {"value _offsets='operation:0,out:32'"},
   {},
 };
@@ -3463,7 +3465,7 @@ static constexpr bwrt::Entry bw_ops_ApplyAdagradDA_table_cb71e9d7[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ApplyAdagradDA_set_operation_0db2c99b},
   {"get out(self: Self ref const) -> Output ref | field", bw_ops_ApplyAdagradDA_get_out_af5dc4d1},
   {"set out(self: Self ref, value: Output const keep pointees) | field", bw_ops_ApplyAdagradDA_set_out_c8eda9ba},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ApplyAdagradDA_assign_f41ab4e3},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ApplyAdagradDA_assign_f41ab4e3},
   {"value _offsets='operation:0,out:32'"},
   {},
 };
@@ -3666,7 +3668,7 @@ static constexpr bwrt::Entry bw_ops_ApplyAdam_table_4b6fc9b6[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ApplyAdam_set_operation_1575771c},
   {"get out(self: Self ref const) -> Output ref | field", bw_ops_ApplyAdam_get_out_0928548f},
   {"set out(self: Self ref, value: Output const keep pointees) | field", bw_ops_ApplyAdam_set_out_dbcbd37c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ApplyAdam_assign_b4b06359},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ApplyAdam_assign_b4b06359},
   {"value _offsets='operation:0,out:32'"},
   {},
 };
@@ -3870,7 +3872,7 @@ static constexpr bwrt::Entry bw_ops_ApplyAddSign_table_dadf9341[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ApplyAddSign_set_operation_bf0119ba},
   {"get out(self: Self ref const) -> Output ref | field", bw_ops_ApplyAddSign_get_out_52f316f0},
   {"set out(self: Self ref, value: Output const keep pointees) | field", bw_ops_ApplyAddSign_set_out_a8b066e5},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ApplyAddSign_assign_4c058f95},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ApplyAddSign_assign_4c058f95},
   {"value _offsets='operation:0,out:32'"},
   {},
 };
@@ -4069,7 +4071,7 @@ static constexpr bwrt::Entry bw_ops_ApplyCenteredRMSProp_table_d1969a9e[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ApplyCenteredRMSProp_set_operation_2c304074},
   {"get out(self: Self ref const) -> Output ref | field", bw_ops_ApplyCenteredRMSProp_get_out_50f31b3f},
   {"set out(self: Self ref, value: Output const keep pointees) | field", bw_ops_ApplyCenteredRMSProp_set_out_0388c465},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ApplyCenteredRMSProp_assign_f4728e1e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ApplyCenteredRMSProp_assign_f4728e1e},
   {"value _offsets='operation:0,out:32'"},
   {},
 };
@@ -4267,7 +4269,7 @@ static constexpr bwrt::Entry bw_ops_ApplyFtrl_table_40af7b85[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ApplyFtrl_set_operation_0181530c},
   {"get out(self: Self ref const) -> Output ref | field", bw_ops_ApplyFtrl_get_out_3343fc3f},
   {"set out(self: Self ref, value: Output const keep pointees) | field", bw_ops_ApplyFtrl_set_out_e1a07bcc},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ApplyFtrl_assign_85d9ef85},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ApplyFtrl_assign_85d9ef85},
   {"value _offsets='operation:0,out:32'"},
   {},
 };
@@ -4483,7 +4485,7 @@ static constexpr bwrt::Entry bw_ops_ApplyFtrlV2_table_02db12d7[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ApplyFtrlV2_set_operation_a0ee49df},
   {"get out(self: Self ref const) -> Output ref | field", bw_ops_ApplyFtrlV2_get_out_a7f1f2cb},
   {"set out(self: Self ref, value: Output const keep pointees) | field", bw_ops_ApplyFtrlV2_set_out_ebbc84d5},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ApplyFtrlV2_assign_7654ce95},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ApplyFtrlV2_assign_7654ce95},
   {"value _offsets='operation:0,out:32'"},
   {},
 };
@@ -4680,7 +4682,7 @@ static constexpr bwrt::Entry bw_ops_ApplyGradientDescent_table_fd403355[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ApplyGradientDescent_set_operation_e6980fca},
   {"get out(self: Self ref const) -> Output ref | field", bw_ops_ApplyGradientDescent_get_out_74fd7d2b},
   {"set out(self: Self ref, value: Output const keep pointees) | field", bw_ops_ApplyGradientDescent_set_out_2786a271},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ApplyGradientDescent_assign_25622d66},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ApplyGradientDescent_assign_25622d66},
   {"value _offsets='operation:0,out:32'"},
   {},
 };
@@ -4871,7 +4873,7 @@ static constexpr bwrt::Entry bw_ops_ApplyMomentum_table_f386c94b[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ApplyMomentum_set_operation_aa03a1dc},
   {"get out(self: Self ref const) -> Output ref | field", bw_ops_ApplyMomentum_get_out_1258b413},
   {"set out(self: Self ref, value: Output const keep pointees) | field", bw_ops_ApplyMomentum_set_out_7f7f1388},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ApplyMomentum_assign_bb625591},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ApplyMomentum_assign_bb625591},
   {"value _offsets='operation:0,out:32'"},
   {},
 };
@@ -5078,7 +5080,7 @@ static constexpr bwrt::Entry bw_ops_ApplyPowerSign_table_05a95fc2[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ApplyPowerSign_set_operation_016672d3},
   {"get out(self: Self ref const) -> Output ref | field", bw_ops_ApplyPowerSign_get_out_2f407a72},
   {"set out(self: Self ref, value: Output const keep pointees) | field", bw_ops_ApplyPowerSign_set_out_48f01719},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ApplyPowerSign_assign_ce180b6e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ApplyPowerSign_assign_ce180b6e},
   {"value _offsets='operation:0,out:32'"},
   {},
 };
@@ -5268,7 +5270,7 @@ static constexpr bwrt::Entry bw_ops_ApplyProximalAdagrad_table_69f44426[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ApplyProximalAdagrad_set_operation_c281582d},
   {"get out(self: Self ref const) -> Output ref | field", bw_ops_ApplyProximalAdagrad_get_out_a9d150b2},
   {"set out(self: Self ref, value: Output const keep pointees) | field", bw_ops_ApplyProximalAdagrad_set_out_faaa8fe8},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ApplyProximalAdagrad_assign_a727a97f},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ApplyProximalAdagrad_assign_a727a97f},
   {"value _offsets='operation:0,out:32'"},
   {},
 };
@@ -5461,7 +5463,7 @@ static constexpr bwrt::Entry bw_ops_ApplyProximalGradientDescent_table_9d82f946[
       bw_ops_ApplyProximalGradientDescent_set_operation_e09ce45c},
   {"get out(self: Self ref const) -> Output ref | field", bw_ops_ApplyProximalGradientDescent_get_out_5aa0645c},
   {"set out(self: Self ref, value: Output const keep pointees) | field", bw_ops_ApplyProximalGradientDescent_set_out_dd9bb0e7},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ApplyProximalGradientDescent_assign_bb43953c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ApplyProximalGradientDescent_assign_bb43953c},
   {"value _offsets='operation:0,out:32'"},
   {},
 };
@@ -5653,7 +5655,7 @@ static constexpr bwrt::Entry bw_ops_ApplyRMSProp_table_469e2847[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ApplyRMSProp_set_operation_e229a1c7},
   {"get out(self: Self ref const) -> Output ref | field", bw_ops_ApplyRMSProp_get_out_b05fd2dd},
   {"set out(self: Self ref, value: Output const keep pointees) | field", bw_ops_ApplyRMSProp_set_out_4a1ca2c8},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ApplyRMSProp_assign_dd70cea6},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ApplyRMSProp_assign_dd70cea6},
   {"value _offsets='operation:0,out:32'"},
   {},
 };
@@ -5800,7 +5802,7 @@ static constexpr bwrt::Entry bw_ops_Fact_table_9d2c599c[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Fact_set_operation_e6a3b1d2},
   {"get fact(self: Self ref const) -> Output ref | field", bw_ops_Fact_get_fact_ce9f7471},
   {"set fact(self: Self ref, value: Output const keep pointees) | field", bw_ops_Fact_set_fact_178e4eba},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Fact_assign_84051128},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Fact_assign_84051128},
   {"value _offsets='operation:0,fact:32'"},
   {},
 };
@@ -5911,7 +5913,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyAdadelta_table_e556e13e[] = {
   {"def UseLocking(x: bool) -> ops.ResourceApplyAdadelta.Attrs", bw_ops_ResourceApplyAdadelta_UseLocking_7ea4085b},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceApplyAdadelta_get_operation_5bc188c9},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResourceApplyAdadelta_set_operation_c91c9bff},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceApplyAdadelta_assign_34e76255},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceApplyAdadelta_assign_34e76255},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -6074,7 +6076,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyAdagrad_table_fd9f80a3[] = {
   {"def UpdateSlots(x: bool) -> ops.ResourceApplyAdagrad.Attrs", bw_ops_ResourceApplyAdagrad_UpdateSlots_b19e9994},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceApplyAdagrad_get_operation_00d44d47},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResourceApplyAdagrad_set_operation_0f49e08b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceApplyAdagrad_assign_15190d8a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceApplyAdagrad_assign_15190d8a},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -6264,7 +6266,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyAdagradDA_table_335fa9fd[] = {
   {"def UseLocking(x: bool) -> ops.ResourceApplyAdagradDA.Attrs", bw_ops_ResourceApplyAdagradDA_UseLocking_3322b55a},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceApplyAdagradDA_get_operation_d9fb2de5},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResourceApplyAdagradDA_set_operation_16d3656f},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceApplyAdagradDA_assign_f6a6bccd},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceApplyAdagradDA_assign_f6a6bccd},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -6444,7 +6446,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyAdam_table_c2f8002e[] = {
   {"def UseNesterov(x: bool) -> ops.ResourceApplyAdam.Attrs", bw_ops_ResourceApplyAdam_UseNesterov_a32b88c0},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceApplyAdam_get_operation_96e23f13},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResourceApplyAdam_set_operation_cad66ec3},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceApplyAdam_assign_8473bd01},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceApplyAdam_assign_8473bd01},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -6645,7 +6647,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyAdamWithAmsgrad_table_b6d64849[
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceApplyAdamWithAmsgrad_get_operation_ea0fe51b},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field",
       bw_ops_ResourceApplyAdamWithAmsgrad_set_operation_c2d29781},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceApplyAdamWithAmsgrad_assign_93cb14c8},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceApplyAdamWithAmsgrad_assign_93cb14c8},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -6812,7 +6814,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyAddSign_table_5d8c1060[] = {
   {"def UseLocking(x: bool) -> ops.ResourceApplyAddSign.Attrs", bw_ops_ResourceApplyAddSign_UseLocking_baf88c21},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceApplyAddSign_get_operation_5367297f},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResourceApplyAddSign_set_operation_5cfa84b3},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceApplyAddSign_assign_b84711ac},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceApplyAddSign_assign_b84711ac},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -6989,7 +6991,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyCenteredRMSProp_table_d4681ee2[
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceApplyCenteredRMSProp_get_operation_49459343},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field",
       bw_ops_ResourceApplyCenteredRMSProp_set_operation_6198e1d9},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceApplyCenteredRMSProp_assign_0d7066d9},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceApplyCenteredRMSProp_assign_0d7066d9},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -7163,7 +7165,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyFtrl_table_c938b21d[] = {
   {"def MultiplyLinearByLr(x: bool) -> ops.ResourceApplyFtrl.Attrs", bw_ops_ResourceApplyFtrl_MultiplyLinearByLr_0ed5fe9c},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceApplyFtrl_get_operation_2fc0b551},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResourceApplyFtrl_set_operation_73f4e481},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceApplyFtrl_assign_a7b185b4},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceApplyFtrl_assign_a7b185b4},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -7358,7 +7360,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyFtrlV2_table_59fbe146[] = {
   {"def MultiplyLinearByLr(x: bool) -> ops.ResourceApplyFtrlV2.Attrs", bw_ops_ResourceApplyFtrlV2_MultiplyLinearByLr_8e9af26f},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceApplyFtrlV2_get_operation_5a4d8164},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResourceApplyFtrlV2_set_operation_c719792d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceApplyFtrlV2_assign_a24daf92},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceApplyFtrlV2_assign_a24daf92},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -7533,7 +7535,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyGradientDescent_table_f8beb729[
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceApplyGradientDescent_get_operation_24396f08},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field",
       bw_ops_ResourceApplyGradientDescent_set_operation_0ce41d92},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceApplyGradientDescent_assign_81be1e86},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceApplyGradientDescent_assign_81be1e86},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -7703,7 +7705,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyKerasMomentum_table_503cc5a5[] 
   {"def UseNesterov(x: bool) -> ops.ResourceApplyKerasMomentum.Attrs", bw_ops_ResourceApplyKerasMomentum_UseNesterov_e8447d22},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceApplyKerasMomentum_get_operation_8859783a},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResourceApplyKerasMomentum_set_operation_22b28396},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceApplyKerasMomentum_assign_9af315fc},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceApplyKerasMomentum_assign_9af315fc},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -7889,7 +7891,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyMomentum_table_bf688a96[] = {
   {"def UseNesterov(x: bool) -> ops.ResourceApplyMomentum.Attrs", bw_ops_ResourceApplyMomentum_UseNesterov_171c3fa1},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceApplyMomentum_get_operation_577442af},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResourceApplyMomentum_set_operation_c5a95199},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceApplyMomentum_assign_a89501c2},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceApplyMomentum_assign_a89501c2},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -8074,7 +8076,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyPowerSign_table_fd871fe8[] = {
   {"def UseLocking(x: bool) -> ops.ResourceApplyPowerSign.Attrs", bw_ops_ResourceApplyPowerSign_UseLocking_f483a5db},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceApplyPowerSign_get_operation_d9b95c9f},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResourceApplyPowerSign_set_operation_16911415},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceApplyPowerSign_assign_13873c6f},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceApplyPowerSign_assign_13873c6f},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -8241,7 +8243,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyProximalAdagrad_table_6c0ac05a[
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceApplyProximalAdagrad_get_operation_ee0de5ac},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field",
       bw_ops_ResourceApplyProximalAdagrad_set_operation_c6d09736},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceApplyProximalAdagrad_assign_1a4002f3},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceApplyProximalAdagrad_assign_1a4002f3},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -8415,7 +8417,8 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyProximalGradientDescent_table_f
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceApplyProximalGradientDescent_get_operation_d46c69e5},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field",
       bw_ops_ResourceApplyProximalGradientDescent_set_operation_4eca6bea},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceApplyProximalGradientDescent_assign_8c080f61},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_ResourceApplyProximalGradientDescent_assign_8c080f61},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -8586,7 +8589,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyRMSProp_table_c1cdab66[] = {
   {"def UseLocking(x: bool) -> ops.ResourceApplyRMSProp.Attrs", bw_ops_ResourceApplyRMSProp_UseLocking_5565ad3a},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceApplyRMSProp_get_operation_0e3376b9},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResourceApplyRMSProp_set_operation_01aedb75},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceApplyRMSProp_assign_d2400587},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceApplyRMSProp_assign_d2400587},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -8761,7 +8764,7 @@ static constexpr bwrt::Entry bw_ops_ResourceSparseApplyAdadelta_table_4ce5d22d[]
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceSparseApplyAdadelta_get_operation_8e66685b},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field",
       bw_ops_ResourceSparseApplyAdadelta_set_operation_51ac6c63},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceSparseApplyAdadelta_assign_a55a6406},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceSparseApplyAdadelta_assign_a55a6406},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -8931,7 +8934,7 @@ static constexpr bwrt::Entry bw_ops_ResourceSparseApplyAdagrad_table_f202c04f[] 
   {"def UpdateSlots(x: bool) -> ops.ResourceSparseApplyAdagrad.Attrs", bw_ops_ResourceSparseApplyAdagrad_UpdateSlots_847b4450},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceSparseApplyAdagrad_get_operation_50537a20},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResourceSparseApplyAdagrad_set_operation_fab8818c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceSparseApplyAdagrad_assign_fdeb04cb},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceSparseApplyAdagrad_assign_fdeb04cb},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -9131,7 +9134,7 @@ static constexpr bwrt::Entry bw_ops_ResourceSparseApplyAdagradDA_table_b7485b10[
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceSparseApplyAdagradDA_get_operation_43296a74},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field",
       bw_ops_ResourceSparseApplyAdagradDA_set_operation_6bf418ee},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceSparseApplyAdagradDA_assign_78f86d23},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceSparseApplyAdagradDA_assign_78f86d23},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -9325,7 +9328,8 @@ static constexpr bwrt::Entry bw_ops_ResourceSparseApplyCenteredRMSProp_table_67b
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceSparseApplyCenteredRMSProp_get_operation_d51a9ebb},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field",
       bw_ops_ResourceSparseApplyCenteredRMSProp_set_operation_08956e2d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceSparseApplyCenteredRMSProp_assign_3e06cf13},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_ResourceSparseApplyCenteredRMSProp_assign_3e06cf13},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -9509,7 +9513,7 @@ static constexpr bwrt::Entry bw_ops_ResourceSparseApplyFtrl_table_0d8fc34d[] = {
   {"def MultiplyLinearByLr(x: bool) -> ops.ResourceSparseApplyFtrl.Attrs", bw_ops_ResourceSparseApplyFtrl_MultiplyLinearByLr_445a7701},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceSparseApplyFtrl_get_operation_fe25accd},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResourceSparseApplyFtrl_set_operation_f387eebb},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceSparseApplyFtrl_assign_43d57d8c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceSparseApplyFtrl_assign_43d57d8c},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -9713,7 +9717,7 @@ static constexpr bwrt::Entry bw_ops_ResourceSparseApplyFtrlV2_table_c442390f[] =
   {"def MultiplyLinearByLr(x: bool) -> ops.ResourceSparseApplyFtrlV2.Attrs", bw_ops_ResourceSparseApplyFtrlV2_MultiplyLinearByLr_0ac067b2},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceSparseApplyFtrlV2_get_operation_0c66f94c},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResourceSparseApplyFtrlV2_set_operation_edd10a22},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceSparseApplyFtrlV2_assign_01105a60},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceSparseApplyFtrlV2_assign_01105a60},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -9913,7 +9917,8 @@ static constexpr bwrt::Entry bw_ops_ResourceSparseApplyKerasMomentum_table_2d3f3
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceSparseApplyKerasMomentum_get_operation_575f7051},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field",
       bw_ops_ResourceSparseApplyKerasMomentum_set_operation_d3f4de07},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceSparseApplyKerasMomentum_assign_5f3d6992},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_ResourceSparseApplyKerasMomentum_assign_5f3d6992},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -10107,7 +10112,7 @@ static constexpr bwrt::Entry bw_ops_ResourceSparseApplyMomentum_table_16dbb985[]
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceSparseApplyMomentum_get_operation_07b77c3c},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field",
       bw_ops_ResourceSparseApplyMomentum_set_operation_d87d7804},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceSparseApplyMomentum_assign_fed7b918},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceSparseApplyMomentum_assign_fed7b918},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -10304,7 +10309,8 @@ static constexpr bwrt::Entry bw_ops_ResourceSparseApplyProximalAdagrad_table_dfd
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceSparseApplyProximalAdagrad_get_operation_52405764},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field",
       bw_ops_ResourceSparseApplyProximalAdagrad_set_operation_8fcfa7f2},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceSparseApplyProximalAdagrad_assign_55bc3757},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_ResourceSparseApplyProximalAdagrad_assign_55bc3757},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -10487,7 +10493,8 @@ static constexpr bwrt::Entry bw_ops_ResourceSparseApplyProximalGradientDescent_t
       bw_ops_ResourceSparseApplyProximalGradientDescent_get_operation_5c2c5b17},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field",
       bw_ops_ResourceSparseApplyProximalGradientDescent_set_operation_4f3ec15d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceSparseApplyProximalGradientDescent_assign_02774018},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_ResourceSparseApplyProximalGradientDescent_assign_02774018},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -10665,7 +10672,7 @@ static constexpr bwrt::Entry bw_ops_ResourceSparseApplyRMSProp_table_ce50eb8a[] 
   {"def UseLocking(x: bool) -> ops.ResourceSparseApplyRMSProp.Attrs", bw_ops_ResourceSparseApplyRMSProp_UseLocking_8409597e},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceSparseApplyRMSProp_get_operation_0205b2e9},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResourceSparseApplyRMSProp_set_operation_a8ee4945},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceSparseApplyRMSProp_assign_513c05b0},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceSparseApplyRMSProp_assign_513c05b0},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -10861,7 +10868,7 @@ static constexpr bwrt::Entry bw_ops_SparseApplyAdadelta_table_b236bdea[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SparseApplyAdadelta_set_operation_9033ab19},
   {"get out(self: Self ref const) -> Output ref | field", bw_ops_SparseApplyAdadelta_get_out_3939b6fa},
   {"set out(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseApplyAdadelta_set_out_f175dc08},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseApplyAdadelta_assign_02daf8ac},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseApplyAdadelta_assign_02daf8ac},
   {"value _offsets='operation:0,out:32'"},
   {},
 };
@@ -11054,7 +11061,7 @@ static constexpr bwrt::Entry bw_ops_SparseApplyAdagrad_table_f57671d7[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SparseApplyAdagrad_set_operation_520f8be0},
   {"get out(self: Self ref const) -> Output ref | field", bw_ops_SparseApplyAdagrad_get_out_91cc871f},
   {"set out(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseApplyAdagrad_set_out_0af7f52d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseApplyAdagrad_assign_238f140a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseApplyAdagrad_assign_238f140a},
   {"value _offsets='operation:0,out:32'"},
   {},
 };
@@ -11273,7 +11280,7 @@ static constexpr bwrt::Entry bw_ops_SparseApplyAdagradDA_table_b2b6df6c[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SparseApplyAdagradDA_set_operation_4593e1cb},
   {"get out(self: Self ref const) -> Output ref | field", bw_ops_SparseApplyAdagradDA_get_out_6001bd46},
   {"set out(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseApplyAdagradDA_set_out_337a621c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseApplyAdagradDA_assign_b4d9d42a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseApplyAdagradDA_assign_b4d9d42a},
   {"value _offsets='operation:0,out:32'"},
   {},
 };
@@ -11479,7 +11486,7 @@ static constexpr bwrt::Entry bw_ops_SparseApplyCenteredRMSProp_table_3f40b16e[] 
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SparseApplyCenteredRMSProp_set_operation_7bfa5750},
   {"get out(self: Self ref const) -> Output ref | field", bw_ops_SparseApplyCenteredRMSProp_get_out_cc36c8cc},
   {"set out(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseApplyCenteredRMSProp_set_out_b842bca1},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseApplyCenteredRMSProp_assign_c2b2c5ba},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseApplyCenteredRMSProp_assign_c2b2c5ba},
   {"value _offsets='operation:0,out:32'"},
   {},
 };
@@ -11684,7 +11691,7 @@ static constexpr bwrt::Entry bw_ops_SparseApplyFtrl_table_d6cc24db[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SparseApplyFtrl_set_operation_ea3f319d},
   {"get out(self: Self ref const) -> Output ref | field", bw_ops_SparseApplyFtrl_get_out_11a570ff},
   {"set out(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseApplyFtrl_set_out_cba27842},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseApplyFtrl_assign_6b787932},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseApplyFtrl_assign_6b787932},
   {"value _offsets='operation:0,out:32'"},
   {},
 };
@@ -11907,7 +11914,7 @@ static constexpr bwrt::Entry bw_ops_SparseApplyFtrlV2_table_dd37b80b[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SparseApplyFtrlV2_set_operation_a9c18681},
   {"get out(self: Self ref const) -> Output ref | field", bw_ops_SparseApplyFtrlV2_get_out_64fc2958},
   {"set out(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseApplyFtrlV2_set_out_3b4cab98},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseApplyFtrlV2_assign_f03fcbca},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseApplyFtrlV2_assign_f03fcbca},
   {"value _offsets='operation:0,out:32'"},
   {},
 };
@@ -12119,7 +12126,7 @@ static constexpr bwrt::Entry bw_ops_SparseApplyMomentum_table_e808d642[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SparseApplyMomentum_set_operation_a334f663},
   {"get out(self: Self ref const) -> Output ref | field", bw_ops_SparseApplyMomentum_get_out_8bdb7dbe},
   {"set out(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseApplyMomentum_set_out_4397174c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseApplyMomentum_assign_0f366d76},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseApplyMomentum_assign_0f366d76},
   {"value _offsets='operation:0,out:32'"},
   {},
 };
@@ -12333,7 +12340,7 @@ static constexpr bwrt::Entry bw_ops_SparseApplyProximalAdagrad_table_87226fd6[] 
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SparseApplyProximalAdagrad_set_operation_921448a9},
   {"get out(self: Self ref const) -> Output ref | field", bw_ops_SparseApplyProximalAdagrad_get_out_b4598f75},
   {"set out(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseApplyProximalAdagrad_set_out_c02dfb18},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseApplyProximalAdagrad_assign_e3cb122d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseApplyProximalAdagrad_assign_e3cb122d},
   {"value _offsets='operation:0,out:32'"},
   {},
 };
@@ -12539,7 +12546,8 @@ static constexpr bwrt::Entry bw_ops_SparseApplyProximalGradientDescent_table_fcd
       bw_ops_SparseApplyProximalGradientDescent_set_operation_a5f9d9a2},
   {"get out(self: Self ref const) -> Output ref | field", bw_ops_SparseApplyProximalGradientDescent_get_out_24e1f590},
   {"set out(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseApplyProximalGradientDescent_set_out_ebc9bd1a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseApplyProximalGradientDescent_assign_a388cc8d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_SparseApplyProximalGradientDescent_assign_a388cc8d},
   {"value _offsets='operation:0,out:32'"},
   {},
 };
@@ -12740,7 +12748,7 @@ static constexpr bwrt::Entry bw_ops_SparseApplyRMSProp_table_c9245a12[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SparseApplyRMSProp_set_operation_c028b386},
   {"get out(self: Self ref const) -> Output ref | field", bw_ops_SparseApplyRMSProp_get_out_1f472f89},
   {"set out(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseApplyRMSProp_set_out_847c5dbb},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseApplyRMSProp_assign_72a0d2d9},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseApplyRMSProp_assign_72a0d2d9},
   {"value _offsets='operation:0,out:32'"},
   {},
 };

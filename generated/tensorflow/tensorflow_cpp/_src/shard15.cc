@@ -653,7 +653,7 @@ static constexpr bwrt::Entry bw_TFE_ContextOptions_table_85628fcd[] = {
   {"set run_eager_op_as_function(self: Self ref, value: bool) | field", bw_TFE_ContextOptions_set_run_eager_op_as_function_453d3407},
   {"get jit_compile_rewrite(self: Self ref const) -> bool | field", bw_TFE_ContextOptions_get_jit_compile_rewrite_232241ce},
   {"set jit_compile_rewrite(self: Self ref, value: bool) | field", bw_TFE_ContextOptions_set_jit_compile_rewrite_b1ff52f8},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_TFE_ContextOptions_assign_3e7ee90a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_TFE_ContextOptions_assign_3e7ee90a},
   {"value "
       "_offsets='session_options:0,async:240,device_placement_policy:244,use_tfrt:248,run_eager_op_as_function:249,jit_compile_rewrite:250'"},
   {},

@@ -1540,7 +1540,7 @@ static constexpr bwrt::Entry bw_ServerFactory_Options_table_8e606147[] = {
   {"init __init__()", bw_ServerFactory_Options_init_d923d728},
   {"get local_device_mgr(self: Self ref const) -> DeviceMgr ptr | field", bw_ServerFactory_Options_get_local_device_mgr_6c7e095a},
   {"set local_device_mgr(self: Self ref, value: DeviceMgr ptr keep) | field", bw_ServerFactory_Options_set_local_device_mgr_79918149},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ServerFactory_Options_assign_6b4b81a9},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ServerFactory_Options_assign_6b4b81a9},
   {"value _offsets='local_device_mgr:0'"},
   {},
 };
@@ -2524,7 +2524,7 @@ static constexpr bwrt::Entry bw_ops_AdjustContrast_table_a5871659[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_AdjustContrast_set_operation_719ae04c},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_AdjustContrast_get_output_f8f716a1},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_AdjustContrast_set_output_ab8cc9fb},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_AdjustContrast_assign_fc478b03},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_AdjustContrast_assign_fc478b03},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -2618,7 +2618,7 @@ static constexpr bwrt::Entry bw_ops_AdjustHue_table_f25dadd5[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_AdjustHue_set_operation_aa8f98b1},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_AdjustHue_get_output_a2e4109c},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_AdjustHue_set_output_78e31821},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_AdjustHue_assign_4f912dc6},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_AdjustHue_assign_4f912dc6},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -2714,7 +2714,7 @@ static constexpr bwrt::Entry bw_ops_AdjustSaturation_table_980b2bfe[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_AdjustSaturation_set_operation_650a30ca},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_AdjustSaturation_get_output_48d08976},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_AdjustSaturation_set_output_1ee8a096},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_AdjustSaturation_assign_69675abb},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_AdjustSaturation_assign_69675abb},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -2868,7 +2868,7 @@ static constexpr bwrt::Entry bw_ops_CombinedNonMaxSuppression_table_6e3ab8fb[] =
   {"get valid_detections(self: Self ref const) -> Output ref | field", bw_ops_CombinedNonMaxSuppression_get_valid_detections_531ff81c},
   {"set valid_detections(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_CombinedNonMaxSuppression_set_valid_detections_55c0dbe4},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_CombinedNonMaxSuppression_assign_afd8475e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_CombinedNonMaxSuppression_assign_afd8475e},
   {"value _offsets='operation:0,nmsed_boxes:32,nmsed_scores:72,nmsed_classes:112,valid_detections:152'"},
   {},
 };
@@ -3073,7 +3073,7 @@ static constexpr bwrt::Entry bw_ops_CropAndResize_table_36c6aaac[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_CropAndResize_set_operation_6a5460ed},
   {"get crops(self: Self ref const) -> Output ref | field", bw_ops_CropAndResize_get_crops_cf9b71a9},
   {"set crops(self: Self ref, value: Output const keep pointees) | field", bw_ops_CropAndResize_set_crops_902bf369},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_CropAndResize_assign_33f05598},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_CropAndResize_assign_33f05598},
   {"value _offsets='operation:0,crops:32'"},
   {},
 };
@@ -3149,7 +3149,7 @@ static constexpr bwrt::Entry bw_ops_CropAndResize_Attrs_table_890378e9[] = {
   {"set method_(self: Self ref, value: strview keep) | field", bw_ops_CropAndResize_Attrs_set_method_7695bd99},
   {"get extrapolation_value_(self: Self ref const) -> f32 | field", bw_ops_CropAndResize_Attrs_get_extrapolation_value_81ab01ec},
   {"set extrapolation_value_(self: Self ref, value: f32) | field", bw_ops_CropAndResize_Attrs_set_extrapolation_value_92b99ba6},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_CropAndResize_Attrs_assign_5a278488},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_CropAndResize_Attrs_assign_5a278488},
   {"value _offsets='method_:0,extrapolation_value_:16'"},
   {},
 };
@@ -3279,7 +3279,7 @@ static constexpr bwrt::Entry bw_ops_CropAndResizeGradBoxes_table_b14412c6[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_CropAndResizeGradBoxes_set_operation_6b5595a6},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_CropAndResizeGradBoxes_get_output_b15be4bc},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_CropAndResizeGradBoxes_set_output_36603007},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_CropAndResizeGradBoxes_assign_64ba0a83},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_CropAndResizeGradBoxes_assign_64ba0a83},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -3340,7 +3340,7 @@ static constexpr bwrt::Entry bw_ops_CropAndResizeGradBoxes_Attrs_table_a3f164b5[
   {"method Method(self: Self ref, x: strview lends) -> Self", bw_ops_CropAndResizeGradBoxes_Attrs_Method_b71b3127},
   {"get method_(self: Self ref const) -> strview | field", bw_ops_CropAndResizeGradBoxes_Attrs_get_method_4aa796cc},
   {"set method_(self: Self ref, value: strview keep) | field", bw_ops_CropAndResizeGradBoxes_Attrs_set_method_ab1065a2},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_CropAndResizeGradBoxes_Attrs_assign_b31d487c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_CropAndResizeGradBoxes_Attrs_assign_b31d487c},
   {"value _offsets='method_:0'"},
   {},
 };
@@ -3473,7 +3473,7 @@ static constexpr bwrt::Entry bw_ops_CropAndResizeGradImage_table_88f7376b[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_CropAndResizeGradImage_set_operation_1af3643f},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_CropAndResizeGradImage_get_output_72cbb93c},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_CropAndResizeGradImage_set_output_f5f06d87},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_CropAndResizeGradImage_assign_10051b12},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_CropAndResizeGradImage_assign_10051b12},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -3534,7 +3534,7 @@ static constexpr bwrt::Entry bw_ops_CropAndResizeGradImage_Attrs_table_2b2ff99a[
   {"method Method(self: Self ref, x: strview lends) -> Self", bw_ops_CropAndResizeGradImage_Attrs_Method_2b315e74},
   {"get method_(self: Self ref const) -> strview | field", bw_ops_CropAndResizeGradImage_Attrs_get_method_de2b488a},
   {"set method_(self: Self ref, value: strview keep) | field", bw_ops_CropAndResizeGradImage_Attrs_set_method_3f9cbbe4},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_CropAndResizeGradImage_Attrs_assign_dce86d14},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_CropAndResizeGradImage_Attrs_assign_dce86d14},
   {"value _offsets='method_:0'"},
   {},
 };
@@ -3684,7 +3684,7 @@ static constexpr bwrt::Entry bw_ops_DecodeAndCropJpeg_table_ea7f398b[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_DecodeAndCropJpeg_set_operation_e21ff1f4},
   {"get image(self: Self ref const) -> Output ref | field", bw_ops_DecodeAndCropJpeg_get_image_5c6af543},
   {"set image(self: Self ref, value: Output const keep pointees) | field", bw_ops_DecodeAndCropJpeg_set_image_d7873676},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DecodeAndCropJpeg_assign_99c3848d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DecodeAndCropJpeg_assign_99c3848d},
   {"value _offsets='operation:0,image:32'"},
   {},
 };
@@ -3827,7 +3827,7 @@ static constexpr bwrt::Entry bw_ops_DecodeAndCropJpeg_Attrs_table_e1e5dde3[] = {
   {"set acceptable_fraction_(self: Self ref, value: f32) | field", bw_ops_DecodeAndCropJpeg_Attrs_set_acceptable_fraction_b6451d93},
   {"get dct_method_(self: Self ref const) -> strview | field", bw_ops_DecodeAndCropJpeg_Attrs_get_dct_method_b8a73bc6},
   {"set dct_method_(self: Self ref, value: strview keep) | field", bw_ops_DecodeAndCropJpeg_Attrs_set_dct_method_907a495c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DecodeAndCropJpeg_Attrs_assign_9076fe7a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DecodeAndCropJpeg_Attrs_assign_9076fe7a},
   {"value _offsets='channels_:0,ratio_:8,fancy_upscaling_:16,try_recover_truncated_:17,acceptable_fraction_:20,dct_method_:24'"},
   {},
 };
@@ -3941,7 +3941,7 @@ static constexpr bwrt::Entry bw_ops_DecodeBmp_table_f7ba0b96[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_DecodeBmp_set_operation_51140074},
   {"get image(self: Self ref const) -> Output ref | field", bw_ops_DecodeBmp_get_image_96db1774},
   {"set image(self: Self ref, value: Output const keep pointees) | field", bw_ops_DecodeBmp_set_image_fbfcb0ef},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DecodeBmp_assign_f2c5c2a7},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DecodeBmp_assign_f2c5c2a7},
   {"value _offsets='operation:0,image:32'"},
   {},
 };
@@ -4090,7 +4090,7 @@ static constexpr bwrt::Entry bw_ops_DecodeGif_table_d528f7ec[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_DecodeGif_set_operation_075d2fc8},
   {"get image(self: Self ref const) -> Output ref | field", bw_ops_DecodeGif_get_image_e22ba349},
   {"set image(self: Self ref, value: Output const keep pointees) | field", bw_ops_DecodeGif_set_image_8f0c04d2},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DecodeGif_assign_509c20de},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DecodeGif_assign_509c20de},
   {"value _offsets='operation:0,image:32'"},
   {},
 };
@@ -4216,7 +4216,7 @@ static constexpr bwrt::Entry bw_ops_DecodeImage_table_ee05d2b0[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_DecodeImage_set_operation_f78971c7},
   {"get image(self: Self ref const) -> Output ref | field", bw_ops_DecodeImage_get_image_74dd8dca},
   {"set image(self: Self ref, value: Output const keep pointees) | field", bw_ops_DecodeImage_set_image_aeda8577},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DecodeImage_assign_8f725cc7},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DecodeImage_assign_8f725cc7},
   {"value _offsets='operation:0,image:32'"},
   {},
 };
@@ -4447,7 +4447,7 @@ static constexpr bwrt::Entry bw_ops_DecodeJpeg_table_3f32bf8f[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_DecodeJpeg_set_operation_6d63f890},
   {"get image(self: Self ref const) -> Output ref | field", bw_ops_DecodeJpeg_get_image_efa97776},
   {"set image(self: Self ref, value: Output const keep pointees) | field", bw_ops_DecodeJpeg_set_image_88191a1d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DecodeJpeg_assign_f57b9cf6},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DecodeJpeg_assign_f57b9cf6},
   {"value _offsets='operation:0,image:32'"},
   {},
 };
@@ -4589,7 +4589,7 @@ static constexpr bwrt::Entry bw_ops_DecodeJpeg_Attrs_table_a6eeadfc[] = {
   {"set acceptable_fraction_(self: Self ref, value: f32) | field", bw_ops_DecodeJpeg_Attrs_set_acceptable_fraction_d448fa88},
   {"get dct_method_(self: Self ref const) -> strview | field", bw_ops_DecodeJpeg_Attrs_get_dct_method_b4a1a8e6},
   {"set dct_method_(self: Self ref, value: strview keep) | field", bw_ops_DecodeJpeg_Attrs_set_dct_method_267cbbd0},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DecodeJpeg_Attrs_assign_d27bd044},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DecodeJpeg_Attrs_assign_d27bd044},
   {"value _offsets='channels_:0,ratio_:8,fancy_upscaling_:16,try_recover_truncated_:17,acceptable_fraction_:20,dct_method_:24'"},
   {},
 };
@@ -4709,7 +4709,7 @@ static constexpr bwrt::Entry bw_ops_DecodeJxl_table_5d2208a5[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_DecodeJxl_set_operation_f409f5e2},
   {"get image(self: Self ref const) -> Output ref | field", bw_ops_DecodeJxl_get_image_b94729c0},
   {"set image(self: Self ref, value: Output const keep pointees) | field", bw_ops_DecodeJxl_set_image_d4608e5b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DecodeJxl_assign_13a8ca69},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DecodeJxl_assign_13a8ca69},
   {"value _offsets='operation:0,image:32'"},
   {},
 };
@@ -4902,7 +4902,7 @@ static constexpr bwrt::Entry bw_ops_DecodePng_table_42f886d7[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_DecodePng_set_operation_3bf63da3},
   {"get image(self: Self ref const) -> Output ref | field", bw_ops_DecodePng_get_image_6c322714},
   {"set image(self: Self ref, value: Output const keep pointees) | field", bw_ops_DecodePng_set_image_0115808f},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DecodePng_assign_587b0dff},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DecodePng_assign_587b0dff},
   {"value _offsets='operation:0,image:32'"},
   {},
 };
@@ -5095,7 +5095,7 @@ static constexpr bwrt::Entry bw_ops_DecodeWebP_table_d6271178[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_DecodeWebP_set_operation_692b39bc},
   {"get image(self: Self ref const) -> Output ref | field", bw_ops_DecodeWebP_get_image_e9d82175},
   {"set image(self: Self ref, value: Output const keep pointees) | field", bw_ops_DecodeWebP_set_image_8e684c1e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DecodeWebP_assign_74b40450},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DecodeWebP_assign_74b40450},
   {"value _offsets='operation:0,image:32'"},
   {},
 };
@@ -5264,7 +5264,7 @@ static constexpr bwrt::Entry bw_ops_DrawBoundingBoxes_table_a4c5c24a[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_DrawBoundingBoxes_set_operation_e0ee3dd1},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_DrawBoundingBoxes_get_output_1829c4d0},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_DrawBoundingBoxes_set_output_b8751e81},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DrawBoundingBoxes_assign_a41a491f},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DrawBoundingBoxes_assign_a41a491f},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -5362,7 +5362,7 @@ static constexpr bwrt::Entry bw_ops_DrawBoundingBoxesV2_table_1f9e511a[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_DrawBoundingBoxesV2_set_operation_9f500b6e},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_DrawBoundingBoxesV2_get_output_383cb810},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_DrawBoundingBoxesV2_set_output_fd9a4f93},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DrawBoundingBoxesV2_assign_1b5143af},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DrawBoundingBoxesV2_assign_1b5143af},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -5520,7 +5520,7 @@ static constexpr bwrt::Entry bw_ops_EncodeJpeg_table_63d60b2e[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_EncodeJpeg_set_operation_21adbc3c},
   {"get contents(self: Self ref const) -> Output ref | field", bw_ops_EncodeJpeg_get_contents_e70b3f51},
   {"set contents(self: Self ref, value: Output const keep pointees) | field", bw_ops_EncodeJpeg_set_contents_b470e00b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_EncodeJpeg_assign_88bcdeec},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_EncodeJpeg_assign_88bcdeec},
   {"value _offsets='operation:0,contents:32'"},
   {},
 };
@@ -5717,7 +5717,7 @@ static constexpr bwrt::Entry bw_ops_EncodeJpeg_Attrs_table_ad52c0d8[] = {
   {"set y_density_(self: Self ref, value: i64) | field", bw_ops_EncodeJpeg_Attrs_set_y_density_ae55fa43},
   {"get xmp_metadata_(self: Self ref const) -> strview | field", bw_ops_EncodeJpeg_Attrs_get_xmp_metadata_759456c5},
   {"set xmp_metadata_(self: Self ref, value: strview keep) | field", bw_ops_EncodeJpeg_Attrs_set_xmp_metadata_9423a5ab},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_EncodeJpeg_Attrs_assign_add80427},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_EncodeJpeg_Attrs_assign_add80427},
   {"value "
       "_offsets='format_:0,quality_:16,progressive_:24,optimize_size_:25,chroma_downsampling_:26,density_unit_:32,x_density_:48,y_density_:56,xmp_metadata_:64'"},
   {},
@@ -5817,7 +5817,7 @@ static constexpr bwrt::Entry bw_ops_EncodeJpegVariableQuality_table_73a1842c[] =
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_EncodeJpegVariableQuality_set_operation_5f6929a2},
   {"get contents(self: Self ref const) -> Output ref | field", bw_ops_EncodeJpegVariableQuality_get_contents_136b595b},
   {"set contents(self: Self ref, value: Output const keep pointees) | field", bw_ops_EncodeJpegVariableQuality_set_contents_1ec91b2d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_EncodeJpegVariableQuality_assign_9f63444b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_EncodeJpegVariableQuality_assign_9f63444b},
   {"value _offsets='operation:0,contents:32'"},
   {},
 };
@@ -5931,7 +5931,7 @@ static constexpr bwrt::Entry bw_ops_EncodePng_table_1526236c[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_EncodePng_set_operation_ed872e1b},
   {"get contents(self: Self ref const) -> Output ref | field", bw_ops_EncodePng_get_contents_7e43df60},
   {"set contents(self: Self ref, value: Output const keep pointees) | field", bw_ops_EncodePng_set_contents_b60fb592},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_EncodePng_assign_d14cdab1},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_EncodePng_assign_d14cdab1},
   {"value _offsets='operation:0,contents:32'"},
   {},
 };
@@ -6128,7 +6128,7 @@ static constexpr bwrt::Entry bw_ops_ExtractGlimpse_table_546cfec0[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ExtractGlimpse_set_operation_d2038262},
   {"get glimpse(self: Self ref const) -> Output ref | field", bw_ops_ExtractGlimpse_get_glimpse_f675165b},
   {"set glimpse(self: Self ref, value: Output const keep pointees) | field", bw_ops_ExtractGlimpse_set_glimpse_a04d3fbb},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ExtractGlimpse_assign_ae3a2701},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ExtractGlimpse_assign_ae3a2701},
   {"value _offsets='operation:0,glimpse:32'"},
   {},
 };
@@ -6237,7 +6237,7 @@ static constexpr bwrt::Entry bw_ops_ExtractGlimpse_Attrs_table_522338ec[] = {
   {"set uniform_noise_(self: Self ref, value: bool) | field", bw_ops_ExtractGlimpse_Attrs_set_uniform_noise_167e1957},
   {"get noise_(self: Self ref const) -> strview | field", bw_ops_ExtractGlimpse_Attrs_get_noise_02fc11eb},
   {"set noise_(self: Self ref, value: strview keep) | field", bw_ops_ExtractGlimpse_Attrs_set_noise_318b787a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ExtractGlimpse_Attrs_assign_b4791dd4},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ExtractGlimpse_Attrs_assign_b4791dd4},
   {"value _offsets='centered_:0,normalized_:1,uniform_noise_:2,noise_:8'"},
   {},
 };
@@ -6356,7 +6356,7 @@ static constexpr bwrt::Entry bw_ops_ExtractJpegShape_table_7f91f037[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ExtractJpegShape_set_operation_af9c1670},
   {"get image_shape(self: Self ref const) -> Output ref | field", bw_ops_ExtractJpegShape_get_image_shape_651b8ecb},
   {"set image_shape(self: Self ref, value: Output const keep pointees) | field", bw_ops_ExtractJpegShape_set_image_shape_6a862307},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ExtractJpegShape_assign_cb4ed036},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ExtractJpegShape_assign_cb4ed036},
   {"value _offsets='operation:0,image_shape:32'"},
   {},
 };
@@ -6508,7 +6508,7 @@ static constexpr bwrt::Entry bw_ops_HSVToRGB_table_8ae8c04c[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_HSVToRGB_set_operation_57b8a2e4},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_HSVToRGB_get_output_c2493831},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_HSVToRGB_set_output_a5f9555a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_HSVToRGB_assign_bd923948},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_HSVToRGB_assign_bd923948},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -6634,7 +6634,7 @@ static constexpr bwrt::Entry bw_ops_NonMaxSuppression_table_a4482437[] = {
   {"get selected_indices(self: Self ref const) -> Output ref | field", bw_ops_NonMaxSuppression_get_selected_indices_2c0b1829},
   {"set selected_indices(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_NonMaxSuppression_set_selected_indices_39e4903a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_NonMaxSuppression_assign_c8176b5b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_NonMaxSuppression_assign_c8176b5b},
   {"value _offsets='operation:0,selected_indices:32'"},
   {},
 };
@@ -6793,7 +6793,7 @@ static constexpr bwrt::Entry bw_ops_NonMaxSuppressionV2_table_cc661161[] = {
   {"get selected_indices(self: Self ref const) -> Output ref | field", bw_ops_NonMaxSuppressionV2_get_selected_indices_5d19fcdc},
   {"set selected_indices(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_NonMaxSuppressionV2_set_selected_indices_df95a3b3},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_NonMaxSuppressionV2_assign_d8931ec0},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_NonMaxSuppressionV2_assign_d8931ec0},
   {"value _offsets='operation:0,selected_indices:32'"},
   {},
 };
@@ -6897,7 +6897,7 @@ static constexpr bwrt::Entry bw_ops_NonMaxSuppressionV3_table_4c96067e[] = {
   {"get selected_indices(self: Self ref const) -> Output ref | field", bw_ops_NonMaxSuppressionV3_get_selected_indices_4b14239e},
   {"set selected_indices(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_NonMaxSuppressionV3_set_selected_indices_c9987cf1},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_NonMaxSuppressionV3_assign_ef940748},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_NonMaxSuppressionV3_assign_ef940748},
   {"value _offsets='operation:0,selected_indices:32'"},
   {},
 };
@@ -7013,7 +7013,7 @@ static constexpr bwrt::Entry bw_ops_NonMaxSuppressionV4_table_78a46fa1[] = {
       bw_ops_NonMaxSuppressionV4_set_selected_indices_abb9603f},
   {"get valid_outputs(self: Self ref const) -> Output ref | field", bw_ops_NonMaxSuppressionV4_get_valid_outputs_da9fb95d},
   {"set valid_outputs(self: Self ref, value: Output const keep pointees) | field", bw_ops_NonMaxSuppressionV4_set_valid_outputs_0555bd65},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_NonMaxSuppressionV4_assign_6a814bf0},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_NonMaxSuppressionV4_assign_6a814bf0},
   {"value _offsets='operation:0,selected_indices:32,valid_outputs:72'"},
   {},
 };
@@ -7202,7 +7202,7 @@ static constexpr bwrt::Entry bw_ops_NonMaxSuppressionV5_table_f85478be[] = {
       bw_ops_NonMaxSuppressionV5_set_selected_scores_0e529087},
   {"get valid_outputs(self: Self ref const) -> Output ref | field", bw_ops_NonMaxSuppressionV5_get_valid_outputs_aecef624},
   {"set valid_outputs(self: Self ref, value: Output const keep pointees) | field", bw_ops_NonMaxSuppressionV5_set_valid_outputs_7104f21c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_NonMaxSuppressionV5_assign_5d865278},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_NonMaxSuppressionV5_assign_5d865278},
   {"value _offsets='operation:0,selected_indices:32,selected_scores:72,valid_outputs:112'"},
   {},
 };
@@ -7370,7 +7370,7 @@ static constexpr bwrt::Entry bw_ops_NonMaxSuppressionWithOverlaps_table_8767215e
   {"get selected_indices(self: Self ref const) -> Output ref | field", bw_ops_NonMaxSuppressionWithOverlaps_get_selected_indices_495c8325},
   {"set selected_indices(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_NonMaxSuppressionWithOverlaps_set_selected_indices_df463931},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_NonMaxSuppressionWithOverlaps_assign_23b2c7d7},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_NonMaxSuppressionWithOverlaps_assign_23b2c7d7},
   {"value _offsets='operation:0,selected_indices:32'"},
   {},
 };
@@ -7500,7 +7500,7 @@ static constexpr bwrt::Entry bw_ops_QuantizedResizeBilinear_table_fe7e9f12[] = {
   {"set out_min(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizedResizeBilinear_set_out_min_f680eee0},
   {"get out_max(self: Self ref const) -> Output ref | field", bw_ops_QuantizedResizeBilinear_get_out_max_6bbde748},
   {"set out_max(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizedResizeBilinear_set_out_max_f6e91f01},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QuantizedResizeBilinear_assign_5fd2209c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QuantizedResizeBilinear_assign_5fd2209c},
   {"value _offsets='operation:0,resized_images:32,out_min:72,out_max:112'"},
   {},
 };
@@ -7666,7 +7666,7 @@ static constexpr bwrt::Entry bw_ops_RGBToHSV_table_59eec55f[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_RGBToHSV_set_operation_ede3e894},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_RGBToHSV_get_output_d83a7013},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_RGBToHSV_set_output_bf8a1d78},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_RGBToHSV_assign_fbdb1b38},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_RGBToHSV_assign_fbdb1b38},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -7783,7 +7783,7 @@ static constexpr bwrt::Entry bw_ops_ResizeArea_table_e067eff2[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResizeArea_set_operation_baf7a158},
   {"get resized_images(self: Self ref const) -> Output ref | field", bw_ops_ResizeArea_get_resized_images_6bdc4e45},
   {"set resized_images(self: Self ref, value: Output const keep pointees) | field", bw_ops_ResizeArea_set_resized_images_6441e389},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResizeArea_assign_3c86ec81},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResizeArea_assign_3c86ec81},
   {"value _offsets='operation:0,resized_images:32'"},
   {},
 };
@@ -7965,7 +7965,7 @@ static constexpr bwrt::Entry bw_ops_ResizeBicubic_table_69bb6ffb[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResizeBicubic_set_operation_50e92a90},
   {"get resized_images(self: Self ref const) -> Output ref | field", bw_ops_ResizeBicubic_get_resized_images_06bf3c51},
   {"set resized_images(self: Self ref, value: Output const keep pointees) | field", bw_ops_ResizeBicubic_set_resized_images_0b1d7e27},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResizeBicubic_assign_3b2881e8},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResizeBicubic_assign_3b2881e8},
   {"value _offsets='operation:0,resized_images:32'"},
   {},
 };
@@ -8163,7 +8163,7 @@ static constexpr bwrt::Entry bw_ops_ResizeBilinear_table_37841b9f[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResizeBilinear_set_operation_158785b4},
   {"get resized_images(self: Self ref const) -> Output ref | field", bw_ops_ResizeBilinear_get_resized_images_66b891af},
   {"set resized_images(self: Self ref, value: Output const keep pointees) | field", bw_ops_ResizeBilinear_set_resized_images_dfd3e7e4},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResizeBilinear_assign_4c6af037},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResizeBilinear_assign_4c6af037},
   {"value _offsets='operation:0,resized_images:32'"},
   {},
 };
@@ -8366,7 +8366,7 @@ static constexpr bwrt::Entry bw_ops_ResizeNearestNeighbor_table_86b5ce18[] = {
   {"get resized_images(self: Self ref const) -> Output ref | field", bw_ops_ResizeNearestNeighbor_get_resized_images_7ac266d6},
   {"set resized_images(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_ResizeNearestNeighbor_set_resized_images_6f2deec5},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResizeNearestNeighbor_assign_7a938f6b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResizeNearestNeighbor_assign_7a938f6b},
   {"value _offsets='operation:0,resized_images:32'"},
   {},
 };
@@ -8596,7 +8596,7 @@ static constexpr bwrt::Entry bw_ops_SampleDistortedBoundingBox_table_42e07426[] 
   {"set size(self: Self ref, value: Output const keep pointees) | field", bw_ops_SampleDistortedBoundingBox_set_size_fb28bcfd},
   {"get bboxes(self: Self ref const) -> Output ref | field", bw_ops_SampleDistortedBoundingBox_get_bboxes_1e6eaa83},
   {"set bboxes(self: Self ref, value: Output const keep pointees) | field", bw_ops_SampleDistortedBoundingBox_set_bboxes_11f3074f},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SampleDistortedBoundingBox_assign_e6eb54f1},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SampleDistortedBoundingBox_assign_e6eb54f1},
   {"value _offsets='operation:0,begin:32,size:72,bboxes:112'"},
   {},
 };
@@ -8773,7 +8773,8 @@ static constexpr bwrt::Entry bw_ops_SampleDistortedBoundingBox_Attrs_table_d64cb
       bw_ops_SampleDistortedBoundingBox_Attrs_get_use_image_if_no_bounding_boxes_1317be3e},
   {"set use_image_if_no_bounding_boxes_(self: Self ref, value: bool) | field",
       bw_ops_SampleDistortedBoundingBox_Attrs_set_use_image_if_no_bounding_boxes_7cff9ae2},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SampleDistortedBoundingBox_Attrs_assign_13b51361},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_SampleDistortedBoundingBox_Attrs_assign_13b51361},
   {"value "
       "_offsets='seed_:0,seed2_:8,min_object_covered_:16,aspect_ratio_range_:24,area_range_:40,max_attempts_:56,use_image_if_no_bounding_boxes_:64'"},
   {},
@@ -8932,7 +8933,7 @@ static constexpr bwrt::Entry bw_ops_SampleDistortedBoundingBoxV2_table_f4d4852d[
   {"set size(self: Self ref, value: Output const keep pointees) | field", bw_ops_SampleDistortedBoundingBoxV2_set_size_30ed0838},
   {"get bboxes(self: Self ref const) -> Output ref | field", bw_ops_SampleDistortedBoundingBoxV2_get_bboxes_fe6e2810},
   {"set bboxes(self: Self ref, value: Output const keep pointees) | field", bw_ops_SampleDistortedBoundingBoxV2_set_bboxes_3146609a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SampleDistortedBoundingBoxV2_assign_ba56393c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SampleDistortedBoundingBoxV2_assign_ba56393c},
   {"value _offsets='operation:0,begin:32,size:72,bboxes:112'"},
   {},
 };
@@ -9090,7 +9091,8 @@ static constexpr bwrt::Entry bw_ops_SampleDistortedBoundingBoxV2_Attrs_table_774
       bw_ops_SampleDistortedBoundingBoxV2_Attrs_get_use_image_if_no_bounding_boxes_1777a192},
   {"set use_image_if_no_bounding_boxes_(self: Self ref, value: bool) | field",
       bw_ops_SampleDistortedBoundingBoxV2_Attrs_set_use_image_if_no_bounding_boxes_06f9a0b8},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SampleDistortedBoundingBoxV2_Attrs_assign_4668dd88},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_SampleDistortedBoundingBoxV2_Attrs_assign_4668dd88},
   {"value _offsets='seed_:0,seed2_:8,aspect_ratio_range_:16,area_range_:32,max_attempts_:48,use_image_if_no_bounding_boxes_:56'"},
   {},
 };
@@ -9223,7 +9225,7 @@ static constexpr bwrt::Entry bw_ops_ScaleAndTranslate_table_22a9c423[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ScaleAndTranslate_set_operation_9b5d129b},
   {"get resized_images(self: Self ref const) -> Output ref | field", bw_ops_ScaleAndTranslate_get_resized_images_1a4b9e62},
   {"set resized_images(self: Self ref, value: Output const keep pointees) | field", bw_ops_ScaleAndTranslate_set_resized_images_c5819a5a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ScaleAndTranslate_assign_6a747fc2},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ScaleAndTranslate_assign_6a747fc2},
   {"value _offsets='operation:0,resized_images:32'"},
   {},
 };
@@ -9300,7 +9302,7 @@ static constexpr bwrt::Entry bw_ops_ScaleAndTranslate_Attrs_table_388dfb31[] = {
   {"set kernel_type_(self: Self ref, value: strview keep) | field", bw_ops_ScaleAndTranslate_Attrs_set_kernel_type_97da502a},
   {"get antialias_(self: Self ref const) -> bool | field", bw_ops_ScaleAndTranslate_Attrs_get_antialias_381e79d4},
   {"set antialias_(self: Self ref, value: bool) | field", bw_ops_ScaleAndTranslate_Attrs_set_antialias_92f58278},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ScaleAndTranslate_Attrs_assign_a6ffaa1a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ScaleAndTranslate_Attrs_assign_a6ffaa1a},
   {"value _offsets='kernel_type_:0,antialias_:16'"},
   {},
 };
@@ -9454,7 +9456,8 @@ static constexpr bwrt::Entry bw_ops_StatelessSampleDistortedBoundingBox_table_8d
   {"set size(self: Self ref, value: Output const keep pointees) | field", bw_ops_StatelessSampleDistortedBoundingBox_set_size_ac252f45},
   {"get bboxes(self: Self ref const) -> Output ref | field", bw_ops_StatelessSampleDistortedBoundingBox_get_bboxes_92c415c1},
   {"set bboxes(self: Self ref, value: Output const keep pointees) | field", bw_ops_StatelessSampleDistortedBoundingBox_set_bboxes_8236b2e9},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_StatelessSampleDistortedBoundingBox_assign_2c0e9834},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_StatelessSampleDistortedBoundingBox_assign_2c0e9834},
   {"value _offsets='operation:0,begin:32,size:72,bboxes:112'"},
   {},
 };
@@ -9583,7 +9586,8 @@ static constexpr bwrt::Entry bw_ops_StatelessSampleDistortedBoundingBox_Attrs_ta
       bw_ops_StatelessSampleDistortedBoundingBox_Attrs_get_use_image_if_no_bounding_boxes_9648f181},
   {"set use_image_if_no_bounding_boxes_(self: Self ref, value: bool) | field",
       bw_ops_StatelessSampleDistortedBoundingBox_Attrs_set_use_image_if_no_bounding_boxes_d0aa7aff},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_StatelessSampleDistortedBoundingBox_Attrs_assign_a98c597f},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_StatelessSampleDistortedBoundingBox_Attrs_assign_a98c597f},
   {"value _offsets='aspect_ratio_range_:0,area_range_:16,max_attempts_:32,use_image_if_no_bounding_boxes_:40'"},
   {},
 };
@@ -9726,7 +9730,7 @@ static constexpr bwrt::Entry bw_protobuf_UnknownField_table_8d5691de[] = {
   {"enumerator TYPE_FIXED64=protobuf.UnknownField.Type 2"},
   {"enumerator TYPE_LENGTH_DELIMITED=protobuf.UnknownField.Type 3"},
   {"enumerator TYPE_GROUP=protobuf.UnknownField.Type 4"},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_protobuf_UnknownField_assign_1fc50613},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_protobuf_UnknownField_assign_1fc50613},
   {},
 };
 

@@ -919,7 +919,7 @@ static constexpr bwrt::Entry bw_ops_ApproxTopK_table_5b73446f[] = {
   {"set values(self: Self ref, value: Output const keep pointees) | field", bw_ops_ApproxTopK_set_values_38c0b7de},
   {"get indices(self: Self ref const) -> Output ref | field", bw_ops_ApproxTopK_get_indices_4fb11a96},
   {"set indices(self: Self ref, value: Output const keep pointees) | field", bw_ops_ApproxTopK_set_indices_d48a68a4},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ApproxTopK_assign_a392c30a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ApproxTopK_assign_a392c30a},
   {"value _offsets='operation:0,values:32,indices:72'"},
   {},
 };
@@ -1169,7 +1169,7 @@ static constexpr bwrt::Entry bw_ops_AvgPool_table_f15052b0[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_AvgPool_set_operation_65da6503},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_AvgPool_get_output_c8e0a55c},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_AvgPool_set_output_a5c702c7},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_AvgPool_assign_ed75186c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_AvgPool_assign_ed75186c},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -1228,7 +1228,7 @@ static constexpr bwrt::Entry bw_ops_AvgPool_Attrs_table_c028994b[] = {
   {"method DataFormat(self: Self ref, x: strview lends) -> Self", bw_ops_AvgPool_Attrs_DataFormat_a6234fbe},
   {"get data_format_(self: Self ref const) -> strview | field", bw_ops_AvgPool_Attrs_get_data_format_94f77ca5},
   {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_AvgPool_Attrs_set_data_format_9b6ad169},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_AvgPool_Attrs_assign_6551f045},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_AvgPool_Attrs_assign_6551f045},
   {"value _offsets='data_format_:0'"},
   {},
 };
@@ -1354,7 +1354,7 @@ static constexpr bwrt::Entry bw_ops_AvgPool3D_table_a8f17b76[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_AvgPool3D_set_operation_7bcd9861},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_AvgPool3D_get_output_cc969c9a},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_AvgPool3D_set_output_16919427},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_AvgPool3D_assign_b5f16926},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_AvgPool3D_assign_b5f16926},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -1413,7 +1413,7 @@ static constexpr bwrt::Entry bw_ops_AvgPool3D_Attrs_table_5df242c8[] = {
   {"method DataFormat(self: Self ref, x: strview lends) -> Self", bw_ops_AvgPool3D_Attrs_DataFormat_273b328c},
   {"get data_format_(self: Self ref const) -> strview | field", bw_ops_AvgPool3D_Attrs_get_data_format_ac109f3a},
   {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_AvgPool3D_Attrs_set_data_format_6338d7b0},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_AvgPool3D_Attrs_assign_ff3e4b34},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_AvgPool3D_Attrs_assign_ff3e4b34},
   {"value _offsets='data_format_:0'"},
   {},
 };
@@ -1542,7 +1542,7 @@ static constexpr bwrt::Entry bw_ops_AvgPool3DGrad_table_b854bb1b[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_AvgPool3DGrad_set_operation_7fbc7c06},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_AvgPool3DGrad_get_output_b7071406},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_AvgPool3DGrad_set_output_7f4b7ef4},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_AvgPool3DGrad_assign_e29f3fbd},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_AvgPool3DGrad_assign_e29f3fbd},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -1601,7 +1601,7 @@ static constexpr bwrt::Entry bw_ops_AvgPool3DGrad_Attrs_table_661efcd0[] = {
   {"method DataFormat(self: Self ref, x: strview lends) -> Self", bw_ops_AvgPool3DGrad_Attrs_DataFormat_8c6af136},
   {"get data_format_(self: Self ref const) -> strview | field", bw_ops_AvgPool3DGrad_Attrs_get_data_format_1ef42b67},
   {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_AvgPool3DGrad_Attrs_set_data_format_b41fd0cb},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_AvgPool3DGrad_Attrs_assign_ebada3b2},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_AvgPool3DGrad_Attrs_assign_ebada3b2},
   {"value _offsets='data_format_:0'"},
   {},
 };
@@ -1719,7 +1719,7 @@ static constexpr bwrt::Entry bw_ops_BiasAdd_table_d8e03ca9[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_BiasAdd_set_operation_fdaa7bb1},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_BiasAdd_get_output_05eb1b39},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_BiasAdd_set_output_68ccbca2},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_BiasAdd_assign_c52268e3},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_BiasAdd_assign_c52268e3},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -1778,7 +1778,7 @@ static constexpr bwrt::Entry bw_ops_BiasAdd_Attrs_table_e81d30c1[] = {
   {"method DataFormat(self: Self ref, x: strview lends) -> Self", bw_ops_BiasAdd_Attrs_DataFormat_c8862de1},
   {"get data_format_(self: Self ref const) -> strview | field", bw_ops_BiasAdd_Attrs_get_data_format_e26a1bb3},
   {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_BiasAdd_Attrs_set_data_format_edf7b67f},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_BiasAdd_Attrs_assign_cb8637b9},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_BiasAdd_Attrs_assign_cb8637b9},
   {"value _offsets='data_format_:0'"},
   {},
 };
@@ -1893,7 +1893,7 @@ static constexpr bwrt::Entry bw_ops_BiasAddGrad_table_b06adbbd[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_BiasAddGrad_set_operation_e69d3e24},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_BiasAddGrad_get_output_e4331877},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_BiasAddGrad_set_output_bb839ab7},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_BiasAddGrad_assign_a9d73f13},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_BiasAddGrad_assign_a9d73f13},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -1952,7 +1952,7 @@ static constexpr bwrt::Entry bw_ops_BiasAddGrad_Attrs_table_2e8ea744[] = {
   {"method DataFormat(self: Self ref, x: strview lends) -> Self", bw_ops_BiasAddGrad_Attrs_DataFormat_86b0ffce},
   {"get data_format_(self: Self ref const) -> strview | field", bw_ops_BiasAddGrad_Attrs_get_data_format_d1941075},
   {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_BiasAddGrad_Attrs_set_data_format_68ff663e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_BiasAddGrad_Attrs_assign_28c91721},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_BiasAddGrad_Attrs_assign_28c91721},
   {"value _offsets='data_format_:0'"},
   {},
 };
@@ -2100,7 +2100,7 @@ static constexpr bwrt::Entry bw_ops_Conv_table_55344269[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Conv_set_operation_b04a3af5},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Conv_get_output_6264b0a6},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Conv_set_output_4602f087},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Conv_assign_2fb5d972},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Conv_assign_2fb5d972},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -2233,7 +2233,7 @@ static constexpr bwrt::Entry bw_ops_Conv_Attrs_table_ffccd6c6[] = {
   {"set batch_dims_(self: Self ref, value: i64) | field", bw_ops_Conv_Attrs_set_batch_dims_85aa7c4e},
   {"get groups_(self: Self ref const) -> i64 | field", bw_ops_Conv_Attrs_get_groups_e90887f2},
   {"set groups_(self: Self ref, value: i64) | field", bw_ops_Conv_Attrs_set_groups_2144ed00},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Conv_Attrs_assign_0283fdd5},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Conv_Attrs_assign_0283fdd5},
   {"value _offsets='explicit_paddings_:0,data_format_:16,dilations_:32,batch_dims_:48,groups_:56'"},
   {},
 };
@@ -2376,7 +2376,7 @@ static constexpr bwrt::Entry bw_ops_Conv2D_table_2a22a6e8[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Conv2D_set_operation_81e68742},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Conv2D_get_output_235bd848},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Conv2D_set_output_d918a85d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Conv2D_assign_dbfdddd4},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Conv2D_assign_dbfdddd4},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -2493,7 +2493,7 @@ static constexpr bwrt::Entry bw_ops_Conv2D_Attrs_table_ddab578a[] = {
   {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_Conv2D_Attrs_set_data_format_ce0cd5c6},
   {"get dilations_(self: Self ref const) -> absl::Span<const_int> ref | field", bw_ops_Conv2D_Attrs_get_dilations_1e61c4b2},
   {"set dilations_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_Conv2D_Attrs_set_dilations_2d16ad23},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Conv2D_Attrs_assign_16f080c1},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Conv2D_Attrs_assign_16f080c1},
   {"value _offsets='use_cudnn_on_gpu_:0,explicit_paddings_:8,data_format_:24,dilations_:40'"},
   {},
 };
@@ -2645,7 +2645,7 @@ static constexpr bwrt::Entry bw_ops_Conv2DBackpropFilter_table_23ca51d9[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Conv2DBackpropFilter_set_operation_a4a030c3},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Conv2DBackpropFilter_get_output_084e30e6},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Conv2DBackpropFilter_set_output_7c3a448b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Conv2DBackpropFilter_assign_322aaeb6},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Conv2DBackpropFilter_assign_322aaeb6},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -2767,7 +2767,7 @@ static constexpr bwrt::Entry bw_ops_Conv2DBackpropFilter_Attrs_table_f4835d97[] 
   {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_Conv2DBackpropFilter_Attrs_set_data_format_de06a646},
   {"get dilations_(self: Self ref const) -> absl::Span<const_int> ref | field", bw_ops_Conv2DBackpropFilter_Attrs_get_dilations_16a5ea95},
   {"set dilations_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_Conv2DBackpropFilter_Attrs_set_dilations_06574dbd},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Conv2DBackpropFilter_Attrs_assign_cc918ec9},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Conv2DBackpropFilter_Attrs_assign_cc918ec9},
   {"value _offsets='use_cudnn_on_gpu_:0,explicit_paddings_:8,data_format_:24,dilations_:40'"},
   {},
 };
@@ -2921,7 +2921,7 @@ static constexpr bwrt::Entry bw_ops_Conv2DBackpropFilterV2_table_9aa059f4[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Conv2DBackpropFilterV2_set_operation_7d401b9e},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Conv2DBackpropFilterV2_get_output_d04d916f},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Conv2DBackpropFilterV2_set_output_577645d4},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Conv2DBackpropFilterV2_assign_e35f0327},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Conv2DBackpropFilterV2_assign_e35f0327},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -3043,7 +3043,7 @@ static constexpr bwrt::Entry bw_ops_Conv2DBackpropFilterV2_Attrs_table_e1d5d246[
   {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_Conv2DBackpropFilterV2_Attrs_set_data_format_6d2857ce},
   {"get dilations_(self: Self ref const) -> absl::Span<const_int> ref | field", bw_ops_Conv2DBackpropFilterV2_Attrs_get_dilations_f3077df7},
   {"set dilations_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_Conv2DBackpropFilterV2_Attrs_set_dilations_e6e8f5e4},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Conv2DBackpropFilterV2_Attrs_assign_674733db},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Conv2DBackpropFilterV2_Attrs_assign_674733db},
   {"value _offsets='use_cudnn_on_gpu_:0,explicit_paddings_:8,data_format_:24,dilations_:40'"},
   {},
 };
@@ -3194,7 +3194,7 @@ static constexpr bwrt::Entry bw_ops_Conv2DBackpropInput_table_2d33fdd9[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Conv2DBackpropInput_set_operation_3d15da30},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Conv2DBackpropInput_get_output_2d8a6815},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Conv2DBackpropInput_set_output_e82c9f96},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Conv2DBackpropInput_assign_24bf327d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Conv2DBackpropInput_assign_24bf327d},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -3315,7 +3315,7 @@ static constexpr bwrt::Entry bw_ops_Conv2DBackpropInput_Attrs_table_b0a45b27[] =
   {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_Conv2DBackpropInput_Attrs_set_data_format_dcf5945e},
   {"get dilations_(self: Self ref const) -> absl::Span<const_int> ref | field", bw_ops_Conv2DBackpropInput_Attrs_get_dilations_fbf3f8df},
   {"set dilations_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_Conv2DBackpropInput_Attrs_set_dilations_d32e8a45},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Conv2DBackpropInput_Attrs_assign_251cc5bb},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Conv2DBackpropInput_Attrs_assign_251cc5bb},
   {"value _offsets='use_cudnn_on_gpu_:0,explicit_paddings_:8,data_format_:24,dilations_:40'"},
   {},
 };
@@ -3469,7 +3469,7 @@ static constexpr bwrt::Entry bw_ops_Conv2DBackpropInputV2_table_45c0b8ce[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Conv2DBackpropInputV2_set_operation_ce8f1692},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Conv2DBackpropInputV2_get_output_29e1d16e},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Conv2DBackpropInputV2_set_output_1a96b8ff},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Conv2DBackpropInputV2_assign_e7486114},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Conv2DBackpropInputV2_assign_e7486114},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -3591,7 +3591,7 @@ static constexpr bwrt::Entry bw_ops_Conv2DBackpropInputV2_Attrs_table_ec739dec[]
   {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_Conv2DBackpropInputV2_Attrs_set_data_format_0af50d4e},
   {"get dilations_(self: Self ref const) -> absl::Span<const_int> ref | field", bw_ops_Conv2DBackpropInputV2_Attrs_get_dilations_275d322b},
   {"set dilations_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_Conv2DBackpropInputV2_Attrs_set_dilations_12f86876},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Conv2DBackpropInputV2_Attrs_assign_27b44baf},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Conv2DBackpropInputV2_Attrs_assign_27b44baf},
   {"value _offsets='use_cudnn_on_gpu_:0,explicit_paddings_:8,data_format_:24,dilations_:40'"},
   {},
 };
@@ -3723,7 +3723,7 @@ static constexpr bwrt::Entry bw_ops_Conv3D_table_e5bcb120[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Conv3D_set_operation_964ead54},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Conv3D_get_output_6f0f9b3a},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Conv3D_set_output_954ceb2f},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Conv3D_assign_c357cf38},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Conv3D_assign_c357cf38},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -3801,7 +3801,7 @@ static constexpr bwrt::Entry bw_ops_Conv3D_Attrs_table_35bcc72b[] = {
   {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_Conv3D_Attrs_set_data_format_0c190779},
   {"get dilations_(self: Self ref const) -> absl::Span<const_int> ref | field", bw_ops_Conv3D_Attrs_get_dilations_c852ea33},
   {"set dilations_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_Conv3D_Attrs_set_dilations_fb2583a2},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Conv3D_Attrs_assign_4b3882cc},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Conv3D_Attrs_assign_4b3882cc},
   {"value _offsets='data_format_:0,dilations_:16'"},
   {},
 };
@@ -3943,7 +3943,7 @@ static constexpr bwrt::Entry bw_ops_Conv3DBackpropFilterV2_table_509eaa67[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Conv3DBackpropFilterV2_set_operation_18381644},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Conv3DBackpropFilterV2_get_output_f6bf68e2},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Conv3DBackpropFilterV2_set_output_7184bc59},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Conv3DBackpropFilterV2_assign_fc43ec8c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Conv3DBackpropFilterV2_assign_fc43ec8c},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -4024,7 +4024,7 @@ static constexpr bwrt::Entry bw_ops_Conv3DBackpropFilterV2_Attrs_table_f97f0022[
   {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_Conv3DBackpropFilterV2_Attrs_set_data_format_9549ba2a},
   {"get dilations_(self: Self ref const) -> absl::Span<const_int> ref | field", bw_ops_Conv3DBackpropFilterV2_Attrs_get_dilations_1932ffbf},
   {"set dilations_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_Conv3DBackpropFilterV2_Attrs_set_dilations_0cdd77ac},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Conv3DBackpropFilterV2_Attrs_assign_e6ce3846},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Conv3DBackpropFilterV2_Attrs_assign_e6ce3846},
   {"value _offsets='data_format_:0,dilations_:16'"},
   {},
 };
@@ -4165,7 +4165,7 @@ static constexpr bwrt::Entry bw_ops_Conv3DBackpropInputV2_table_c1f1a13f[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Conv3DBackpropInputV2_set_operation_a2fb28fc},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Conv3DBackpropInputV2_get_output_703486fd},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Conv3DBackpropInputV2_set_output_4343ef6c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Conv3DBackpropInputV2_assign_b38e758f},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Conv3DBackpropInputV2_assign_b38e758f},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -4246,7 +4246,7 @@ static constexpr bwrt::Entry bw_ops_Conv3DBackpropInputV2_Attrs_table_f1e68e3b[]
   {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_Conv3DBackpropInputV2_Attrs_set_data_format_f2e23631},
   {"get dilations_(self: Self ref const) -> absl::Span<const_int> ref | field", bw_ops_Conv3DBackpropInputV2_Attrs_get_dilations_6d2b6b7c},
   {"set dilations_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_Conv3DBackpropInputV2_Attrs_set_dilations_588e3121},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Conv3DBackpropInputV2_Attrs_assign_ba97cfaf},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Conv3DBackpropInputV2_Attrs_assign_ba97cfaf},
   {"value _offsets='data_format_:0,dilations_:16'"},
   {},
 };
@@ -4370,7 +4370,7 @@ static constexpr bwrt::Entry bw_ops_DataFormatDimMap_table_94d903ca[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_DataFormatDimMap_set_operation_1336ed97},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_DataFormatDimMap_get_y_d869cbb4},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_DataFormatDimMap_set_y_222abba1},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DataFormatDimMap_assign_aad1197b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DataFormatDimMap_assign_aad1197b},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -4450,7 +4450,7 @@ static constexpr bwrt::Entry bw_ops_DataFormatDimMap_Attrs_table_b1afa1ed[] = {
   {"set src_format_(self: Self ref, value: strview keep) | field", bw_ops_DataFormatDimMap_Attrs_set_src_format_487fe7e4},
   {"get dst_format_(self: Self ref const) -> strview | field", bw_ops_DataFormatDimMap_Attrs_get_dst_format_8ccb44c8},
   {"set dst_format_(self: Self ref, value: strview keep) | field", bw_ops_DataFormatDimMap_Attrs_set_dst_format_530140f0},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DataFormatDimMap_Attrs_assign_3bf9b056},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DataFormatDimMap_Attrs_assign_3bf9b056},
   {"value _offsets='src_format_:0,dst_format_:16'"},
   {},
 };
@@ -4575,7 +4575,7 @@ static constexpr bwrt::Entry bw_ops_DataFormatVecPermute_table_518d2605[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_DataFormatVecPermute_set_operation_975f5fff},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_DataFormatVecPermute_get_y_4033b2a2},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_DataFormatVecPermute_set_y_f5397a9b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DataFormatVecPermute_assign_2b529455},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DataFormatVecPermute_assign_2b529455},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -4655,7 +4655,7 @@ static constexpr bwrt::Entry bw_ops_DataFormatVecPermute_Attrs_table_8b3b61a6[] 
   {"set src_format_(self: Self ref, value: strview keep) | field", bw_ops_DataFormatVecPermute_Attrs_set_src_format_84aaa346},
   {"get dst_format_(self: Self ref const) -> strview | field", bw_ops_DataFormatVecPermute_Attrs_get_dst_format_82667983},
   {"set dst_format_(self: Self ref, value: strview keep) | field", bw_ops_DataFormatVecPermute_Attrs_set_dst_format_9789f190},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DataFormatVecPermute_Attrs_assign_50dc6f58},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DataFormatVecPermute_Attrs_assign_50dc6f58},
   {"value _offsets='src_format_:0,dst_format_:16'"},
   {},
 };
@@ -4801,7 +4801,7 @@ static constexpr bwrt::Entry bw_ops_DepthwiseConv2dNative_table_09629c2f[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_DepthwiseConv2dNative_set_operation_8092d40c},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_DepthwiseConv2dNative_get_output_71467e04},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_DepthwiseConv2dNative_set_output_42311795},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DepthwiseConv2dNative_assign_54b88218},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DepthwiseConv2dNative_assign_54b88218},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -4906,7 +4906,7 @@ static constexpr bwrt::Entry bw_ops_DepthwiseConv2dNative_Attrs_table_9bc87925[]
   {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_DepthwiseConv2dNative_Attrs_set_data_format_e0fe60d7},
   {"get dilations_(self: Self ref const) -> absl::Span<const_int> ref | field", bw_ops_DepthwiseConv2dNative_Attrs_get_dilations_717448ac},
   {"set dilations_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_DepthwiseConv2dNative_Attrs_set_dilations_44d112f1},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DepthwiseConv2dNative_Attrs_assign_1df96bee},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DepthwiseConv2dNative_Attrs_assign_1df96bee},
   {"value _offsets='explicit_paddings_:0,data_format_:16,dilations_:32'"},
   {},
 };
@@ -5069,7 +5069,8 @@ static constexpr bwrt::Entry bw_ops_DepthwiseConv2dNativeBackpropFilter_table_96
       bw_ops_DepthwiseConv2dNativeBackpropFilter_set_operation_7207abfd},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_DepthwiseConv2dNativeBackpropFilter_get_output_f8c4d9f2},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_DepthwiseConv2dNativeBackpropFilter_set_output_e8367eda},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DepthwiseConv2dNativeBackpropFilter_assign_6cc83a86},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_DepthwiseConv2dNativeBackpropFilter_assign_6cc83a86},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -5178,7 +5179,8 @@ static constexpr bwrt::Entry bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_ta
       bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_get_dilations_7b906f95},
   {"set dilations_(self: Self ref, value: absl::Span<const_int> keep) | field",
       bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_set_dilations_61dca152},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_assign_a3096ccf},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_assign_a3096ccf},
   {"value _offsets='explicit_paddings_:0,data_format_:16,dilations_:32'"},
   {},
 };
@@ -5340,7 +5342,8 @@ static constexpr bwrt::Entry bw_ops_DepthwiseConv2dNativeBackpropInput_table_c19
       bw_ops_DepthwiseConv2dNativeBackpropInput_set_operation_6ea7c887},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_DepthwiseConv2dNativeBackpropInput_get_output_ee63788f},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_DepthwiseConv2dNativeBackpropInput_set_output_c6be0a15},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DepthwiseConv2dNativeBackpropInput_assign_44f9a4da},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_DepthwiseConv2dNativeBackpropInput_assign_44f9a4da},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -5449,7 +5452,8 @@ static constexpr bwrt::Entry bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_tab
       bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_get_dilations_79a812c1},
   {"set dilations_(self: Self ref, value: absl::Span<const_int> keep) | field",
       bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_set_dilations_efb2a8d5},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_assign_501a961a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_assign_501a961a},
   {"value _offsets='explicit_paddings_:0,data_format_:16,dilations_:32'"},
   {},
 };
@@ -5548,7 +5552,7 @@ static constexpr bwrt::Entry bw_ops_Dilation2D_table_0ba2a000[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Dilation2D_set_operation_76c19825},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Dilation2D_get_output_00b3f091},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Dilation2D_set_output_b5b938a8},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Dilation2D_assign_a19ac235},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Dilation2D_assign_a19ac235},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -5656,7 +5660,7 @@ static constexpr bwrt::Entry bw_ops_Dilation2DBackpropFilter_table_980dcf0e[] = 
   {"get filter_backprop(self: Self ref const) -> Output ref | field", bw_ops_Dilation2DBackpropFilter_get_filter_backprop_b5a9b7fc},
   {"set filter_backprop(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_Dilation2DBackpropFilter_set_filter_backprop_2f0fb5f3},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Dilation2DBackpropFilter_assign_8634b989},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Dilation2DBackpropFilter_assign_8634b989},
   {"value _offsets='operation:0,filter_backprop:32'"},
   {},
 };
@@ -5763,7 +5767,7 @@ static constexpr bwrt::Entry bw_ops_Dilation2DBackpropInput_table_e1ea296c[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Dilation2DBackpropInput_set_operation_c962c040},
   {"get in_backprop(self: Self ref const) -> Output ref | field", bw_ops_Dilation2DBackpropInput_get_in_backprop_a6f7f380},
   {"set in_backprop(self: Self ref, value: Output const keep pointees) | field", bw_ops_Dilation2DBackpropInput_set_in_backprop_793df7b8},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Dilation2DBackpropInput_assign_cad58b9e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Dilation2DBackpropInput_assign_cad58b9e},
   {"value _offsets='operation:0,in_backprop:32'"},
   {},
 };
@@ -5856,7 +5860,7 @@ static constexpr bwrt::Entry bw_ops_Elu_table_d3fb8865[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Elu_set_operation_4b3421d2},
   {"get activations(self: Self ref const) -> Output ref | field", bw_ops_Elu_get_activations_be164ef5},
   {"set activations(self: Self ref, value: Output const keep pointees) | field", bw_ops_Elu_set_activations_765a2407},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Elu_assign_72bcc59d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Elu_assign_72bcc59d},
   {"value _offsets='operation:0,activations:32'"},
   {},
 };
@@ -5996,7 +6000,7 @@ static constexpr bwrt::Entry bw_ops_FractionalAvgPool_table_c587455e[] = {
   {"get col_pooling_sequence(self: Self ref const) -> Output ref | field", bw_ops_FractionalAvgPool_get_col_pooling_sequence_16615728},
   {"set col_pooling_sequence(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_FractionalAvgPool_set_col_pooling_sequence_10be74d0},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_FractionalAvgPool_assign_8c74ccce},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_FractionalAvgPool_assign_8c74ccce},
   {"value _offsets='operation:0,output:32,row_pooling_sequence:72,col_pooling_sequence:112'"},
   {},
 };
@@ -6259,7 +6263,7 @@ static constexpr bwrt::Entry bw_ops_FractionalMaxPool_table_7a86e8a1[] = {
   {"get col_pooling_sequence(self: Self ref const) -> Output ref | field", bw_ops_FractionalMaxPool_get_col_pooling_sequence_25ddfc1c},
   {"set col_pooling_sequence(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_FractionalMaxPool_set_col_pooling_sequence_2302dfe4},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_FractionalMaxPool_assign_0ba57bea},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_FractionalMaxPool_assign_0ba57bea},
   {"value _offsets='operation:0,output:32,row_pooling_sequence:72,col_pooling_sequence:112'"},
   {},
 };
@@ -6543,7 +6547,7 @@ static constexpr bwrt::Entry bw_ops_FusedBatchNorm_table_c115566d[] = {
   {"set reserve_space_1(self: Self ref, value: Output const keep pointees) | field", bw_ops_FusedBatchNorm_set_reserve_space_1_c5eea48f},
   {"get reserve_space_2(self: Self ref const) -> Output ref | field", bw_ops_FusedBatchNorm_get_reserve_space_2_a12e22cb},
   {"set reserve_space_2(self: Self ref, value: Output const keep pointees) | field", bw_ops_FusedBatchNorm_set_reserve_space_2_0bc5d967},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_FusedBatchNorm_assign_6c99ebd1},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_FusedBatchNorm_assign_6c99ebd1},
   {"value _offsets='operation:0,y:32,batch_mean:72,batch_variance:112,reserve_space_1:152,reserve_space_2:192'"},
   {},
 };
@@ -6653,7 +6657,7 @@ static constexpr bwrt::Entry bw_ops_FusedBatchNorm_Attrs_table_13a97de5[] = {
   {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_FusedBatchNorm_Attrs_set_data_format_2711493f},
   {"get is_training_(self: Self ref const) -> bool | field", bw_ops_FusedBatchNorm_Attrs_get_is_training_63f5b55b},
   {"set is_training_(self: Self ref, value: bool) | field", bw_ops_FusedBatchNorm_Attrs_set_is_training_bc3fb163},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_FusedBatchNorm_Attrs_assign_cd0c69d5},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_FusedBatchNorm_Attrs_assign_cd0c69d5},
   {"value _offsets='epsilon_:0,exponential_avg_factor_:4,data_format_:8,is_training_:24'"},
   {},
 };
@@ -6816,7 +6820,7 @@ static constexpr bwrt::Entry bw_ops_FusedBatchNormGrad_table_01a55122[] = {
   {"get reserve_space_4(self: Self ref const) -> Output ref | field", bw_ops_FusedBatchNormGrad_get_reserve_space_4_d7868656},
   {"set reserve_space_4(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_FusedBatchNormGrad_set_reserve_space_4_e223dc0b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_FusedBatchNormGrad_assign_7222c364},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_FusedBatchNormGrad_assign_7222c364},
   {"value _offsets='operation:0,x_backprop:32,scale_backprop:72,offset_backprop:112,reserve_space_3:152,reserve_space_4:192'"},
   {},
 };
@@ -6910,7 +6914,7 @@ static constexpr bwrt::Entry bw_ops_FusedBatchNormGrad_Attrs_table_d35ac196[] = 
   {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_FusedBatchNormGrad_Attrs_set_data_format_55ddcd11},
   {"get is_training_(self: Self ref const) -> bool | field", bw_ops_FusedBatchNormGrad_Attrs_get_is_training_cfa26ce8},
   {"set is_training_(self: Self ref, value: bool) | field", bw_ops_FusedBatchNormGrad_Attrs_set_is_training_da4de4fb},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_FusedBatchNormGrad_Attrs_assign_4d6a5964},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_FusedBatchNormGrad_Attrs_assign_4d6a5964},
   {"value _offsets='epsilon_:0,data_format_:8,is_training_:24'"},
   {},
 };
@@ -7074,7 +7078,7 @@ static constexpr bwrt::Entry bw_ops_FusedBatchNormGradV2_table_6de843ed[] = {
   {"get reserve_space_4(self: Self ref const) -> Output ref | field", bw_ops_FusedBatchNormGradV2_get_reserve_space_4_3a864326},
   {"set reserve_space_4(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_FusedBatchNormGradV2_set_reserve_space_4_be2ded70},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_FusedBatchNormGradV2_assign_d7a302cb},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_FusedBatchNormGradV2_assign_d7a302cb},
   {"value _offsets='operation:0,x_backprop:32,scale_backprop:72,offset_backprop:112,reserve_space_3:152,reserve_space_4:192'"},
   {},
 };
@@ -7168,7 +7172,7 @@ static constexpr bwrt::Entry bw_ops_FusedBatchNormGradV2_Attrs_table_01771bb1[] 
   {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_FusedBatchNormGradV2_Attrs_set_data_format_aabb63d7},
   {"get is_training_(self: Self ref const) -> bool | field", bw_ops_FusedBatchNormGradV2_Attrs_get_is_training_f09ab127},
   {"set is_training_(self: Self ref, value: bool) | field", bw_ops_FusedBatchNormGradV2_Attrs_set_is_training_7216ee48},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_FusedBatchNormGradV2_Attrs_assign_c9099aeb},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_FusedBatchNormGradV2_Attrs_assign_c9099aeb},
   {"value _offsets='epsilon_:0,data_format_:8,is_training_:24'"},
   {},
 };
@@ -7334,7 +7338,7 @@ static constexpr bwrt::Entry bw_ops_FusedBatchNormGradV3_table_496a12db[] = {
   {"get reserve_space_5(self: Self ref const) -> Output ref | field", bw_ops_FusedBatchNormGradV3_get_reserve_space_5_310467b8},
   {"set reserve_space_5(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_FusedBatchNormGradV3_set_reserve_space_5_b5afc9ee},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_FusedBatchNormGradV3_assign_90edb0f1},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_FusedBatchNormGradV3_assign_90edb0f1},
   {"value _offsets='operation:0,x_backprop:32,scale_backprop:72,offset_backprop:112,reserve_space_4:152,reserve_space_5:192'"},
   {},
 };
@@ -7428,7 +7432,7 @@ static constexpr bwrt::Entry bw_ops_FusedBatchNormGradV3_Attrs_table_ae3389f6[] 
   {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_FusedBatchNormGradV3_Attrs_set_data_format_bbecd3e9},
   {"get is_training_(self: Self ref const) -> bool | field", bw_ops_FusedBatchNormGradV3_Attrs_get_is_training_e1cd0119},
   {"set is_training_(self: Self ref, value: bool) | field", bw_ops_FusedBatchNormGradV3_Attrs_set_is_training_63415e76},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_FusedBatchNormGradV3_Attrs_assign_9dafb8aa},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_FusedBatchNormGradV3_Attrs_assign_9dafb8aa},
   {"value _offsets='epsilon_:0,data_format_:8,is_training_:24'"},
   {},
 };
@@ -7590,7 +7594,7 @@ static constexpr bwrt::Entry bw_ops_FusedBatchNormV2_table_846d4534[] = {
   {"set reserve_space_1(self: Self ref, value: Output const keep pointees) | field", bw_ops_FusedBatchNormV2_set_reserve_space_1_b06b563e},
   {"get reserve_space_2(self: Self ref const) -> Output ref | field", bw_ops_FusedBatchNormV2_get_reserve_space_2_bbea7109},
   {"set reserve_space_2(self: Self ref, value: Output const keep pointees) | field", bw_ops_FusedBatchNormV2_set_reserve_space_2_93370393},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_FusedBatchNormV2_assign_31622dfd},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_FusedBatchNormV2_assign_31622dfd},
   {"value _offsets='operation:0,y:32,batch_mean:72,batch_variance:112,reserve_space_1:152,reserve_space_2:192'"},
   {},
 };
@@ -7700,7 +7704,7 @@ static constexpr bwrt::Entry bw_ops_FusedBatchNormV2_Attrs_table_c7b20ed0[] = {
   {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_FusedBatchNormV2_Attrs_set_data_format_459abdc5},
   {"get is_training_(self: Self ref const) -> bool | field", bw_ops_FusedBatchNormV2_Attrs_get_is_training_ce8e68b0},
   {"set is_training_(self: Self ref, value: bool) | field", bw_ops_FusedBatchNormV2_Attrs_set_is_training_de7ccf98},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_FusedBatchNormV2_Attrs_assign_bc013d95},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_FusedBatchNormV2_Attrs_assign_bc013d95},
   {"value _offsets='epsilon_:0,exponential_avg_factor_:4,data_format_:8,is_training_:24'"},
   {},
 };
@@ -7873,7 +7877,7 @@ static constexpr bwrt::Entry bw_ops_FusedBatchNormV3_table_a0ef1402[] = {
   {"set reserve_space_2(self: Self ref, value: Output const keep pointees) | field", bw_ops_FusedBatchNormV3_set_reserve_space_2_d26ee6e6},
   {"get reserve_space_3(self: Self ref const) -> Output ref | field", bw_ops_FusedBatchNormV3_get_reserve_space_3_e47858e7},
   {"set reserve_space_3(self: Self ref, value: Output const keep pointees) | field", bw_ops_FusedBatchNormV3_set_reserve_space_3_cca52a7d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_FusedBatchNormV3_assign_a3062c43},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_FusedBatchNormV3_assign_a3062c43},
   {"value _offsets='operation:0,y:32,batch_mean:72,batch_variance:112,reserve_space_1:152,reserve_space_2:192,reserve_space_3:232'"},
   {},
 };
@@ -7983,7 +7987,7 @@ static constexpr bwrt::Entry bw_ops_FusedBatchNormV3_Attrs_table_68f69c97[] = {
   {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_FusedBatchNormV3_Attrs_set_data_format_194bae54},
   {"get is_training_(self: Self ref const) -> bool | field", bw_ops_FusedBatchNormV3_Attrs_get_is_training_925f7b21},
   {"set is_training_(self: Self ref, value: bool) | field", bw_ops_FusedBatchNormV3_Attrs_set_is_training_82addc09},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_FusedBatchNormV3_Attrs_assign_1fa291aa},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_FusedBatchNormV3_Attrs_assign_1fa291aa},
   {"value _offsets='epsilon_:0,exponential_avg_factor_:4,data_format_:8,is_training_:24'"},
   {},
 };
@@ -8085,7 +8089,7 @@ static constexpr bwrt::Entry bw_ops_FusedPadConv2D_table_7a0fd411[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_FusedPadConv2D_set_operation_477929aa},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_FusedPadConv2D_get_output_2087f9e0},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_FusedPadConv2D_set_output_73fc26ba},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_FusedPadConv2D_assign_3795d4c0},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_FusedPadConv2D_assign_3795d4c0},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -8228,7 +8232,7 @@ static constexpr bwrt::Entry bw_ops_FusedResizeAndPadConv2D_table_438bc2f7[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_FusedResizeAndPadConv2D_set_operation_d207b13c},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_FusedResizeAndPadConv2D_get_output_54bcf9e7},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_FusedResizeAndPadConv2D_set_output_0888a837},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_FusedResizeAndPadConv2D_assign_e0022b4f},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_FusedResizeAndPadConv2D_assign_e0022b4f},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -8384,7 +8388,7 @@ static constexpr bwrt::Entry bw_ops_InTopK_table_27b87a3d[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_InTopK_set_operation_ca674170},
   {"get precision(self: Self ref const) -> Output ref | field", bw_ops_InTopK_get_precision_e2a90beb},
   {"set precision(self: Self ref, value: Output const keep pointees) | field", bw_ops_InTopK_set_precision_799279d9},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_InTopK_assign_ae0a4943},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_InTopK_assign_ae0a4943},
   {"value _offsets='operation:0,precision:32'"},
   {},
 };
@@ -8480,7 +8484,7 @@ static constexpr bwrt::Entry bw_ops_InTopKV2_table_0c0e922e[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_InTopKV2_set_operation_3145d4ad},
   {"get precision(self: Self ref const) -> Output ref | field", bw_ops_InTopKV2_get_precision_c68880fd},
   {"set precision(self: Self ref, value: Output const keep pointees) | field", bw_ops_InTopKV2_set_precision_95f35fa7},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_InTopKV2_assign_c9b603ad},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_InTopKV2_assign_c9b603ad},
   {"value _offsets='operation:0,precision:32'"},
   {},
 };
@@ -8573,7 +8577,7 @@ static constexpr bwrt::Entry bw_ops_L2Loss_table_ceaf0078[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_L2Loss_set_operation_6ab126f7},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_L2Loss_get_output_4834249d},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_L2Loss_set_output_b2775488},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_L2Loss_assign_c635347b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_L2Loss_assign_c635347b},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -8701,7 +8705,7 @@ static constexpr bwrt::Entry bw_ops_LRN_table_1c88ac3b[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_LRN_set_operation_7b69179f},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_LRN_get_output_2c08cc82},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_LRN_set_output_feeb4b71},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_LRN_assign_dee5a14b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_LRN_assign_dee5a14b},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -8898,7 +8902,7 @@ static constexpr bwrt::Entry bw_ops_LogSoftmax_table_589ddaad[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_LogSoftmax_set_operation_3ae38589},
   {"get logsoftmax(self: Self ref const) -> Output ref | field", bw_ops_LogSoftmax_get_logsoftmax_4262b6fa},
   {"set logsoftmax(self: Self ref, value: Output const keep pointees) | field", bw_ops_LogSoftmax_set_logsoftmax_5eae8b42},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_LogSoftmax_assign_47721f22},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_LogSoftmax_assign_47721f22},
   {"value _offsets='operation:0,logsoftmax:32'"},
   {},
 };
@@ -9030,7 +9034,7 @@ static constexpr bwrt::Entry bw_ops_MaxPool_table_4e51ff4f[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MaxPool_set_operation_bbd5864d},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_MaxPool_get_output_432d2b78},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_MaxPool_set_output_2e0a8ce3},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MaxPool_assign_47ae9d42},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MaxPool_assign_47ae9d42},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -9112,7 +9116,7 @@ static constexpr bwrt::Entry bw_ops_MaxPool_Attrs_table_dae5b7e8[] = {
       bw_ops_MaxPool_Attrs_set_explicit_paddings_8cbdb9ba},
   {"get data_format_(self: Self ref const) -> strview | field", bw_ops_MaxPool_Attrs_get_data_format_b5935bea},
   {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_MaxPool_Attrs_set_data_format_ba0ef626},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MaxPool_Attrs_assign_5913d7dd},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MaxPool_Attrs_assign_5913d7dd},
   {"value _offsets='explicit_paddings_:0,data_format_:16'"},
   {},
 };
@@ -9238,7 +9242,7 @@ static constexpr bwrt::Entry bw_ops_MaxPool3D_table_93b2e650[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MaxPool3D_set_operation_447fb5e0},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_MaxPool3D_get_output_6ce87f09},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_MaxPool3D_set_output_b6ef77b4},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MaxPool3D_assign_8d92af45},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MaxPool3D_assign_8d92af45},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -9297,7 +9301,7 @@ static constexpr bwrt::Entry bw_ops_MaxPool3D_Attrs_table_040ebae0[] = {
   {"method DataFormat(self: Self ref, x: strview lends) -> Self", bw_ops_MaxPool3D_Attrs_DataFormat_7ba6e565},
   {"get data_format_(self: Self ref const) -> strview | field", bw_ops_MaxPool3D_Attrs_get_data_format_19d05759},
   {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_MaxPool3D_Attrs_set_data_format_d6f81fd3},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MaxPool3D_Attrs_assign_c8d88b43},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MaxPool3D_Attrs_assign_c8d88b43},
   {"value _offsets='data_format_:0'"},
   {},
 };
@@ -9430,7 +9434,7 @@ static constexpr bwrt::Entry bw_ops_MaxPool3DGrad_table_a29995b8[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MaxPool3DGrad_set_operation_23f82e98},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_MaxPool3DGrad_get_output_edac89c4},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_MaxPool3DGrad_set_output_25e0e336},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MaxPool3DGrad_assign_b836fcb6},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MaxPool3DGrad_assign_b836fcb6},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -9489,7 +9493,7 @@ static constexpr bwrt::Entry bw_ops_MaxPool3DGrad_Attrs_table_12f11e88[] = {
   {"method DataFormat(self: Self ref, x: strview lends) -> Self", bw_ops_MaxPool3DGrad_Attrs_DataFormat_f0d7787f},
   {"get data_format_(self: Self ref const) -> strview | field", bw_ops_MaxPool3DGrad_Attrs_get_data_format_738774cd},
   {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_MaxPool3DGrad_Attrs_set_data_format_d96c8f61},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MaxPool3DGrad_Attrs_assign_fd95637d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MaxPool3DGrad_Attrs_assign_fd95637d},
   {"value _offsets='data_format_:0'"},
   {},
 };
@@ -9623,7 +9627,7 @@ static constexpr bwrt::Entry bw_ops_MaxPool3DGradGrad_table_c04bd735[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MaxPool3DGradGrad_set_operation_0eaaee53},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_MaxPool3DGradGrad_get_output_58f30fc1},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_MaxPool3DGradGrad_set_output_f8afd590},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MaxPool3DGradGrad_assign_32847372},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MaxPool3DGradGrad_assign_32847372},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -9684,7 +9688,7 @@ static constexpr bwrt::Entry bw_ops_MaxPool3DGradGrad_Attrs_table_55e27cfb[] = {
   {"method DataFormat(self: Self ref, x: strview lends) -> Self", bw_ops_MaxPool3DGradGrad_Attrs_DataFormat_ad22c84a},
   {"get data_format_(self: Self ref const) -> strview | field", bw_ops_MaxPool3DGradGrad_Attrs_get_data_format_3fb4c8f4},
   {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_MaxPool3DGradGrad_Attrs_set_data_format_0a1192a9},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MaxPool3DGradGrad_Attrs_assign_9c1c1485},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MaxPool3DGradGrad_Attrs_assign_9c1c1485},
   {"value _offsets='data_format_:0'"},
   {},
 };
@@ -9818,7 +9822,7 @@ static constexpr bwrt::Entry bw_ops_MaxPoolGradGrad_table_7623ff6b[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MaxPoolGradGrad_set_operation_49f3c069},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_MaxPoolGradGrad_get_output_232ba192},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_MaxPoolGradGrad_set_output_a8c662a7},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MaxPoolGradGrad_assign_55bbe89a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MaxPoolGradGrad_assign_55bbe89a},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -9878,7 +9882,7 @@ static constexpr bwrt::Entry bw_ops_MaxPoolGradGrad_Attrs_table_ad962cf7[] = {
   {"method DataFormat(self: Self ref, x: strview lends) -> Self", bw_ops_MaxPoolGradGrad_Attrs_DataFormat_91794c24},
   {"get data_format_(self: Self ref const) -> strview | field", bw_ops_MaxPoolGradGrad_Attrs_get_data_format_f80c1a33},
   {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_MaxPoolGradGrad_Attrs_set_data_format_d0d168a9},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MaxPoolGradGrad_Attrs_assign_fcb718b0},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MaxPoolGradGrad_Attrs_assign_fcb718b0},
   {"value _offsets='data_format_:0'"},
   {},
 };
@@ -10010,7 +10014,7 @@ static constexpr bwrt::Entry bw_ops_MaxPoolGradGradV2_table_7d3d4ec8[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MaxPoolGradGradV2_set_operation_e723a5b4},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_MaxPoolGradGradV2_get_output_37bc9acf},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_MaxPoolGradGradV2_set_output_97e0409e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MaxPoolGradGradV2_assign_fd1a4693},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MaxPoolGradGradV2_assign_fd1a4693},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -10071,7 +10075,7 @@ static constexpr bwrt::Entry bw_ops_MaxPoolGradGradV2_Attrs_table_a32aa15e[] = {
   {"method DataFormat(self: Self ref, x: strview lends) -> Self", bw_ops_MaxPoolGradGradV2_Attrs_DataFormat_f7b9c4be},
   {"get data_format_(self: Self ref const) -> strview | field", bw_ops_MaxPoolGradGradV2_Attrs_get_data_format_8bfa0089},
   {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_MaxPoolGradGradV2_Attrs_set_data_format_be5f5ad4},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MaxPoolGradGradV2_Attrs_assign_adc3e638},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MaxPoolGradGradV2_Attrs_assign_adc3e638},
   {"value _offsets='data_format_:0'"},
   {},
 };
@@ -10213,7 +10217,7 @@ static constexpr bwrt::Entry bw_ops_MaxPoolGradGradWithArgmax_table_16f8d602[] =
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MaxPoolGradGradWithArgmax_set_operation_dc1fdf77},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_MaxPoolGradGradWithArgmax_get_output_e3054fcd},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_MaxPoolGradGradWithArgmax_set_output_7e51b784},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MaxPoolGradGradWithArgmax_assign_cd35980b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MaxPoolGradGradWithArgmax_assign_cd35980b},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -10405,7 +10409,7 @@ static constexpr bwrt::Entry bw_ops_MaxPoolGradV2_table_a4a489e0[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MaxPoolGradV2_set_operation_b30465a7},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_MaxPoolGradV2_get_output_a6b2906f},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_MaxPoolGradV2_set_output_6efefa9d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MaxPoolGradV2_assign_aa0184ba},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MaxPoolGradV2_assign_aa0184ba},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -10464,7 +10468,7 @@ static constexpr bwrt::Entry bw_ops_MaxPoolGradV2_Attrs_table_51f0b25f[] = {
   {"method DataFormat(self: Self ref, x: strview lends) -> Self", bw_ops_MaxPoolGradV2_Attrs_DataFormat_83262863},
   {"get data_format_(self: Self ref const) -> strview | field", bw_ops_MaxPoolGradV2_Attrs_get_data_format_b08c2e91},
   {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_MaxPoolGradV2_Attrs_set_data_format_1a67d53d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MaxPoolGradV2_Attrs_assign_657b9182},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MaxPoolGradV2_Attrs_assign_657b9182},
   {"value _offsets='data_format_:0'"},
   {},
 };
@@ -10588,7 +10592,7 @@ static constexpr bwrt::Entry bw_ops_MaxPoolV2_table_8cd5971c[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MaxPoolV2_set_operation_2c9554be},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_MaxPoolV2_get_output_ef0db677},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_MaxPoolV2_set_output_350abeca},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MaxPoolV2_assign_17bf9854},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MaxPoolV2_assign_17bf9854},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -10647,7 +10651,7 @@ static constexpr bwrt::Entry bw_ops_MaxPoolV2_Attrs_table_09ad927f[] = {
   {"method DataFormat(self: Self ref, x: strview lends) -> Self", bw_ops_MaxPoolV2_Attrs_DataFormat_b0a2b629},
   {"get data_format_(self: Self ref const) -> strview | field", bw_ops_MaxPoolV2_Attrs_get_data_format_cee80223},
   {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_MaxPoolV2_Attrs_set_data_format_01c04aa9},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MaxPoolV2_Attrs_assign_6db168cd},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MaxPoolV2_Attrs_assign_6db168cd},
   {"value _offsets='data_format_:0'"},
   {},
 };
@@ -10762,7 +10766,7 @@ static constexpr bwrt::Entry bw_ops_MaxPoolWithArgmax_table_25b70870[] = {
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_MaxPoolWithArgmax_set_output_71ffc4f4},
   {"get argmax(self: Self ref const) -> Output ref | field", bw_ops_MaxPoolWithArgmax_get_argmax_4c57ee65},
   {"set argmax(self: Self ref, value: Output const keep pointees) | field", bw_ops_MaxPoolWithArgmax_set_argmax_ec0b3434},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MaxPoolWithArgmax_assign_8c461343},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MaxPoolWithArgmax_assign_8c461343},
   {"value _offsets='operation:0,output:32,argmax:72'"},
   {},
 };
@@ -10954,7 +10958,7 @@ static constexpr bwrt::Entry bw_ops_NthElement_table_f9e0aa4e[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_NthElement_set_operation_8c6a1611},
   {"get values(self: Self ref const) -> Output ref | field", bw_ops_NthElement_get_values_50e1c35e},
   {"set values(self: Self ref, value: Output const keep pointees) | field", bw_ops_NthElement_set_values_e5eb0b67},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_NthElement_assign_2d053d7c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_NthElement_assign_2d053d7c},
   {"value _offsets='operation:0,values:32'"},
   {},
 };
@@ -11104,7 +11108,7 @@ static constexpr bwrt::Entry bw_ops_QuantizedAvgPool_table_74d17ece[] = {
   {"set min_output(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizedAvgPool_set_min_output_9ea668e6},
   {"get max_output(self: Self ref const) -> Output ref | field", bw_ops_QuantizedAvgPool_get_max_output_cdcee4c2},
   {"set max_output(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizedAvgPool_set_max_output_4b410247},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QuantizedAvgPool_assign_df1f1c03},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QuantizedAvgPool_assign_df1f1c03},
   {"value _offsets='operation:0,output:32,min_output:72,max_output:112'"},
   {},
 };
@@ -11236,7 +11240,8 @@ static constexpr bwrt::Entry bw_ops_QuantizedBatchNormWithGlobalNormalization_ta
   {"get result_max(self: Self ref const) -> Output ref | field", bw_ops_QuantizedBatchNormWithGlobalNormalization_get_result_max_a7eab42a},
   {"set result_max(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_QuantizedBatchNormWithGlobalNormalization_set_result_max_31f00e3e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QuantizedBatchNormWithGlobalNormalization_assign_3798450c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_QuantizedBatchNormWithGlobalNormalization_assign_3798450c},
   {"value _offsets='operation:0,result:32,result_min:72,result_max:112'"},
   {},
 };
@@ -11331,7 +11336,7 @@ static constexpr bwrt::Entry bw_ops_QuantizedBiasAdd_table_5d6110d7[] = {
   {"set min_out(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizedBiasAdd_set_min_out_89eab9d8},
   {"get max_out(self: Self ref const) -> Output ref | field", bw_ops_QuantizedBiasAdd_get_max_out_d76aa2bb},
   {"set max_out(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizedBiasAdd_set_max_out_cba69f03},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QuantizedBiasAdd_assign_dab16113},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QuantizedBiasAdd_assign_dab16113},
   {"value _offsets='operation:0,output:32,min_out:72,max_out:112'"},
   {},
 };
@@ -11468,7 +11473,7 @@ static constexpr bwrt::Entry bw_ops_QuantizedConv2D_table_ce3e00ba[] = {
   {"set min_output(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizedConv2D_set_min_output_6e6fb1c3},
   {"get max_output(self: Self ref const) -> Output ref | field", bw_ops_QuantizedConv2D_get_max_output_63978dc4},
   {"set max_output(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizedConv2D_set_max_output_3fa3dc14},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QuantizedConv2D_assign_3bf67d41},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QuantizedConv2D_assign_3bf67d41},
   {"value _offsets='operation:0,output:32,min_output:72,max_output:112'"},
   {},
 };
@@ -11546,7 +11551,7 @@ static constexpr bwrt::Entry bw_ops_QuantizedConv2D_Attrs_table_d7ae041b[] = {
   {"set out_type_(self: Self ref, value: DataType) | field", bw_ops_QuantizedConv2D_Attrs_set_out_type_fd403278},
   {"get dilations_(self: Self ref const) -> absl::Span<const_int> ref | field", bw_ops_QuantizedConv2D_Attrs_get_dilations_b7983e44},
   {"set dilations_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_QuantizedConv2D_Attrs_set_dilations_0ef3480f},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QuantizedConv2D_Attrs_assign_df2971e0},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QuantizedConv2D_Attrs_assign_df2971e0},
   {"value _offsets='out_type_:0,dilations_:8'"},
   {},
 };
@@ -11640,7 +11645,7 @@ static constexpr bwrt::Entry bw_ops_QuantizedMaxPool_table_cbd0d331[] = {
   {"set min_output(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizedMaxPool_set_min_output_5c331598},
   {"get max_output(self: Self ref const) -> Output ref | field", bw_ops_QuantizedMaxPool_get_max_output_0f5b99bc},
   {"set max_output(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizedMaxPool_set_max_output_89d47f39},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QuantizedMaxPool_assign_f97b5254},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QuantizedMaxPool_assign_f97b5254},
   {"value _offsets='operation:0,output:32,min_output:72,max_output:112'"},
   {},
 };
@@ -11755,7 +11760,7 @@ static constexpr bwrt::Entry bw_ops_QuantizedRelu_table_c1b3115c[] = {
   {"set min_activations(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizedRelu_set_min_activations_3b9b27f3},
   {"get max_activations(self: Self ref const) -> Output ref | field", bw_ops_QuantizedRelu_get_max_activations_2bd1c1dc},
   {"set max_activations(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizedRelu_set_max_activations_ca6632b2},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QuantizedRelu_assign_1e7d01b1},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QuantizedRelu_assign_1e7d01b1},
   {"value _offsets='operation:0,activations:32,min_activations:72,max_activations:112'"},
   {},
 };
@@ -11927,7 +11932,7 @@ static constexpr bwrt::Entry bw_ops_QuantizedRelu6_table_42b53a1d[] = {
   {"set min_activations(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizedRelu6_set_min_activations_89412d46},
   {"get max_activations(self: Self ref const) -> Output ref | field", bw_ops_QuantizedRelu6_get_max_activations_54c28695},
   {"set max_activations(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizedRelu6_set_max_activations_fe297d39},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QuantizedRelu6_assign_f92fc371},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QuantizedRelu6_assign_f92fc371},
   {"value _offsets='operation:0,activations:32,min_activations:72,max_activations:112'"},
   {},
 };
@@ -12102,7 +12107,7 @@ static constexpr bwrt::Entry bw_ops_QuantizedReluX_table_bb6f0692[] = {
   {"set min_activations(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizedReluX_set_min_activations_1f79da8f},
   {"get max_activations(self: Self ref const) -> Output ref | field", bw_ops_QuantizedReluX_get_max_activations_c2fa715c},
   {"set max_activations(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizedReluX_set_max_activations_68118af0},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QuantizedReluX_assign_b0b5c69a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QuantizedReluX_assign_b0b5c69a},
   {"value _offsets='operation:0,activations:32,min_activations:72,max_activations:112'"},
   {},
 };
@@ -12252,7 +12257,7 @@ static constexpr bwrt::Entry bw_ops_Relu_table_1f03cd05[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Relu_set_operation_fd42b3b4},
   {"get activations(self: Self ref const) -> Output ref | field", bw_ops_Relu_get_activations_fcf43dee},
   {"set activations(self: Self ref, value: Output const keep pointees) | field", bw_ops_Relu_set_activations_af8fe2b4},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Relu_assign_daf6330b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Relu_assign_daf6330b},
   {"value _offsets='operation:0,activations:32'"},
   {},
 };
@@ -12345,7 +12350,7 @@ static constexpr bwrt::Entry bw_ops_Relu6_table_50dc6391[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Relu6_set_operation_50400b5f},
   {"get activations(self: Self ref const) -> Output ref | field", bw_ops_Relu6_get_activations_f03732cf},
   {"set activations(self: Self ref, value: Output const keep pointees) | field", bw_ops_Relu6_set_activations_7bdaf1fa},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Relu6_assign_f4a49c86},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Relu6_assign_f4a49c86},
   {"value _offsets='operation:0,activations:32'"},
   {},
 };
@@ -12438,7 +12443,7 @@ static constexpr bwrt::Entry bw_ops_Selu_table_9ff3da1a[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Selu_set_operation_8e879bcf},
   {"get activations(self: Self ref const) -> Output ref | field", bw_ops_Selu_get_activations_595145bd},
   {"set activations(self: Self ref, value: Output const keep pointees) | field", bw_ops_Selu_set_activations_0a2a9ae7},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Selu_assign_ca294269},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Selu_assign_ca294269},
   {"value _offsets='operation:0,activations:32'"},
   {},
 };
@@ -12531,7 +12536,7 @@ static constexpr bwrt::Entry bw_ops_Softmax_table_83b5bbf4[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Softmax_set_operation_22bbcb67},
   {"get softmax(self: Self ref const) -> Output ref | field", bw_ops_Softmax_get_softmax_28939446},
   {"set softmax(self: Self ref, value: Output const keep pointees) | field", bw_ops_Softmax_set_softmax_f2949cfb},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Softmax_assign_08494f18},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Softmax_assign_08494f18},
   {"value _offsets='operation:0,softmax:32'"},
   {},
 };
@@ -12613,7 +12618,7 @@ static constexpr bwrt::Entry bw_ops_SoftmaxCrossEntropyWithLogits_table_5be95a1f
   {"set loss(self: Self ref, value: Output const keep pointees) | field", bw_ops_SoftmaxCrossEntropyWithLogits_set_loss_29d75a04},
   {"get backprop(self: Self ref const) -> Output ref | field", bw_ops_SoftmaxCrossEntropyWithLogits_get_backprop_55a238e5},
   {"set backprop(self: Self ref, value: Output const keep pointees) | field", bw_ops_SoftmaxCrossEntropyWithLogits_set_backprop_8a683cdd},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SoftmaxCrossEntropyWithLogits_assign_52c0fa1e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SoftmaxCrossEntropyWithLogits_assign_52c0fa1e},
   {"value _offsets='operation:0,loss:32,backprop:72'"},
   {},
 };
@@ -12706,7 +12711,7 @@ static constexpr bwrt::Entry bw_ops_Softplus_table_ba510c2f[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Softplus_set_operation_096b54c9},
   {"get activations(self: Self ref const) -> Output ref | field", bw_ops_Softplus_get_activations_2bb0d7bd},
   {"set activations(self: Self ref, value: Output const keep pointees) | field", bw_ops_Softplus_set_activations_377cea05},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Softplus_assign_87be0c4e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Softplus_assign_87be0c4e},
   {"value _offsets='operation:0,activations:32'"},
   {},
 };
@@ -12799,7 +12804,7 @@ static constexpr bwrt::Entry bw_ops_Softsign_table_2af9516b[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Softsign_set_operation_01e13191},
   {"get activations(self: Self ref const) -> Output ref | field", bw_ops_Softsign_get_activations_db617780},
   {"set activations(self: Self ref, value: Output const keep pointees) | field", bw_ops_Softsign_set_activations_c7ad4a38},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Softsign_assign_ce29e879},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Softsign_assign_ce29e879},
   {"value _offsets='operation:0,activations:32'"},
   {},
 };
@@ -12883,7 +12888,8 @@ static constexpr bwrt::Entry bw_ops_SparseSoftmaxCrossEntropyWithLogits_table_f7
   {"get backprop(self: Self ref const) -> Output ref | field", bw_ops_SparseSoftmaxCrossEntropyWithLogits_get_backprop_d62d8e39},
   {"set backprop(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_SparseSoftmaxCrossEntropyWithLogits_set_backprop_54a1d156},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseSoftmaxCrossEntropyWithLogits_assign_2f38410a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_SparseSoftmaxCrossEntropyWithLogits_assign_2f38410a},
   {"value _offsets='operation:0,loss:32,backprop:72'"},
   {},
 };
@@ -12987,7 +12993,7 @@ static constexpr bwrt::Entry bw_ops_TopK_table_6d6058cc[] = {
   {"set values(self: Self ref, value: Output const keep pointees) | field", bw_ops_TopK_set_values_c85d0821},
   {"get indices(self: Self ref const) -> Output ref | field", bw_ops_TopK_get_indices_75dfaaac},
   {"set indices(self: Self ref, value: Output const keep pointees) | field", bw_ops_TopK_set_indices_8f9cdab9},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TopK_assign_8f16fa68},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TopK_assign_8f16fa68},
   {"value _offsets='operation:0,values:32,indices:72'"},
   {},
 };

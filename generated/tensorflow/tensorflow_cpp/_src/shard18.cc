@@ -1083,7 +1083,7 @@ static constexpr bwrt::Entry bw_ops_internal_AvgPoolGrad_table_32f7226a[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_internal_AvgPoolGrad_set_operation_c9c9565d},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_internal_AvgPoolGrad_get_output_9954b9f8},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_internal_AvgPoolGrad_set_output_aa23d069},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_AvgPoolGrad_assign_ea5613b4},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_internal_AvgPoolGrad_assign_ea5613b4},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -1144,7 +1144,7 @@ static constexpr bwrt::Entry bw_ops_internal_AvgPoolGrad_Attrs_table_fadb5fb5[] 
   {"method DataFormat(self: Self ref, x: strview lends) -> Self", bw_ops_internal_AvgPoolGrad_Attrs_DataFormat_9f30e8a3},
   {"get data_format_(self: Self ref const) -> strview | field", bw_ops_internal_AvgPoolGrad_Attrs_get_data_format_31a95fb8},
   {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_internal_AvgPoolGrad_Attrs_set_data_format_ec26af2e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_AvgPoolGrad_Attrs_assign_52c1e1b6},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_internal_AvgPoolGrad_Attrs_assign_52c1e1b6},
   {"value _offsets='data_format_:0'"},
   {},
 };
@@ -1240,7 +1240,7 @@ static constexpr bwrt::Entry bw_ops_internal_EluGrad_table_b427cb3c[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_internal_EluGrad_set_operation_454b58a7},
   {"get backprops(self: Self ref const) -> Output ref | field", bw_ops_internal_EluGrad_get_backprops_155540c9},
   {"set backprops(self: Self ref, value: Output const keep pointees) | field", bw_ops_internal_EluGrad_set_backprops_49611119},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_EluGrad_assign_7e906d9f},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_internal_EluGrad_assign_7e906d9f},
   {"value _offsets='operation:0,backprops:32'"},
   {},
 };
@@ -1380,7 +1380,7 @@ static constexpr bwrt::Entry bw_ops_internal_FractionalAvgPoolGrad_table_2f3b038
       bw_ops_internal_FractionalAvgPoolGrad_set_operation_f8ffac5c},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_internal_FractionalAvgPoolGrad_get_output_140154dd},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_internal_FractionalAvgPoolGrad_set_output_f5b6a7b3},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_FractionalAvgPoolGrad_assign_300a5b03},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_internal_FractionalAvgPoolGrad_assign_300a5b03},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -1582,7 +1582,7 @@ static constexpr bwrt::Entry bw_ops_internal_FractionalMaxPoolGrad_table_4aff35a
       bw_ops_internal_FractionalMaxPoolGrad_set_operation_6b247d11},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_internal_FractionalMaxPoolGrad_get_output_5256547a},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_internal_FractionalMaxPoolGrad_set_output_b3e1a714},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_FractionalMaxPoolGrad_assign_e6e10d02},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_internal_FractionalMaxPoolGrad_assign_e6e10d02},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -1748,7 +1748,7 @@ static constexpr bwrt::Entry bw_ops_internal_IsotonicRegression_table_4e84bda8[]
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_internal_IsotonicRegression_set_output_6112147d},
   {"get segments(self: Self ref const) -> Output ref | field", bw_ops_internal_IsotonicRegression_get_segments_71d42fca},
   {"set segments(self: Self ref, value: Output const keep pointees) | field", bw_ops_internal_IsotonicRegression_set_segments_db3fd466},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_IsotonicRegression_assign_9ec6f69a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_internal_IsotonicRegression_assign_9ec6f69a},
   {"value _offsets='operation:0,output:32,segments:72'"},
   {},
 };
@@ -1950,7 +1950,7 @@ static constexpr bwrt::Entry bw_ops_internal_LRNGrad_table_b20871a4[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_internal_LRNGrad_set_operation_f3b91e13},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_internal_LRNGrad_get_output_e1ab0f33},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_internal_LRNGrad_set_output_41f7d562},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_LRNGrad_assign_ed367b06},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_internal_LRNGrad_assign_ed367b06},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -2177,7 +2177,7 @@ static constexpr bwrt::Entry bw_ops_internal_LeakyRelu_table_47acff40[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_internal_LeakyRelu_set_operation_1d96335e},
   {"get activations(self: Self ref const) -> Output ref | field", bw_ops_internal_LeakyRelu_get_activations_245d27dc},
   {"set activations(self: Self ref, value: Output const keep pointees) | field", bw_ops_internal_LeakyRelu_set_activations_29ff65aa},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_LeakyRelu_assign_13ff74e5},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_internal_LeakyRelu_assign_13ff74e5},
   {"value _offsets='operation:0,activations:32'"},
   {},
 };
@@ -2358,7 +2358,7 @@ static constexpr bwrt::Entry bw_ops_internal_LeakyReluGrad_table_13e8f8ac[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_internal_LeakyReluGrad_set_operation_4dd1adb3},
   {"get backprops(self: Self ref const) -> Output ref | field", bw_ops_internal_LeakyReluGrad_get_backprops_a3a135bf},
   {"set backprops(self: Self ref, value: Output const keep pointees) | field", bw_ops_internal_LeakyReluGrad_set_backprops_ae0377c9},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_LeakyReluGrad_assign_de118c8b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_internal_LeakyReluGrad_assign_de118c8b},
   {"value _offsets='operation:0,backprops:32'"},
   {},
 };
@@ -2558,7 +2558,7 @@ static constexpr bwrt::Entry bw_ops_internal_MaxPoolGrad_table_5733144e[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_internal_MaxPoolGrad_set_operation_29bc8339},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_internal_MaxPoolGrad_get_output_822ae9d7},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_internal_MaxPoolGrad_set_output_b15d8046},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_MaxPoolGrad_assign_ccb74936},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_internal_MaxPoolGrad_assign_ccb74936},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -2642,7 +2642,7 @@ static constexpr bwrt::Entry bw_ops_internal_MaxPoolGrad_Attrs_table_ffb42529[] 
       bw_ops_internal_MaxPoolGrad_Attrs_set_explicit_paddings_4f938052},
   {"get data_format_(self: Self ref const) -> strview | field", bw_ops_internal_MaxPoolGrad_Attrs_get_data_format_1c067db6},
   {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_internal_MaxPoolGrad_Attrs_set_data_format_c1898d20},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_MaxPoolGrad_Attrs_assign_d16b3089},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_internal_MaxPoolGrad_Attrs_assign_d16b3089},
   {"value _offsets='explicit_paddings_:0,data_format_:16'"},
   {},
 };
@@ -2787,7 +2787,7 @@ static constexpr bwrt::Entry bw_ops_internal_MaxPoolGradWithArgmax_table_d030dc0
       bw_ops_internal_MaxPoolGradWithArgmax_set_operation_573f8e18},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_internal_MaxPoolGradWithArgmax_get_output_079853f5},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_internal_MaxPoolGradWithArgmax_set_output_e62fa09b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_MaxPoolGradWithArgmax_assign_6982b60d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_internal_MaxPoolGradWithArgmax_assign_6982b60d},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -3009,7 +3009,8 @@ static constexpr bwrt::Entry bw_ops_internal_QuantizedConv2DAndRelu_table_8520f1
   {"get max_output(self: Self ref const) -> Output ref | field", bw_ops_internal_QuantizedConv2DAndRelu_get_max_output_cbeb36df},
   {"set max_output(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_internal_QuantizedConv2DAndRelu_set_max_output_1664c649},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_QuantizedConv2DAndRelu_assign_0d787869},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_internal_QuantizedConv2DAndRelu_assign_0d787869},
   {"value _offsets='operation:0,output:32,min_output:72,max_output:112'"},
   {},
 };
@@ -3115,7 +3116,8 @@ static constexpr bwrt::Entry bw_ops_internal_QuantizedConv2DAndRelu_Attrs_table_
       bw_ops_internal_QuantizedConv2DAndRelu_Attrs_get_padding_list_9b6eb9a4},
   {"set padding_list_(self: Self ref, value: absl::Span<const_int> keep) | field",
       bw_ops_internal_QuantizedConv2DAndRelu_Attrs_set_padding_list_259dce00},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_QuantizedConv2DAndRelu_Attrs_assign_9ba5199c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_internal_QuantizedConv2DAndRelu_Attrs_assign_9ba5199c},
   {"value _offsets='out_type_:0,dilations_:8,padding_list_:24'"},
   {},
 };
@@ -3293,7 +3295,8 @@ static constexpr bwrt::Entry bw_ops_internal_QuantizedConv2DAndReluAndRequantize
       bw_ops_internal_QuantizedConv2DAndReluAndRequantize_get_max_output_f2f9b496},
   {"set max_output(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_internal_QuantizedConv2DAndReluAndRequantize_set_max_output_4c0ac332},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_QuantizedConv2DAndReluAndRequantize_assign_060f7a62},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_internal_QuantizedConv2DAndReluAndRequantize_assign_060f7a62},
   {"value _offsets='operation:0,output:32,min_output:72,max_output:112'"},
   {},
 };
@@ -3403,7 +3406,8 @@ static constexpr bwrt::Entry bw_ternal_QuantizedConv2DAndReluAndRequantize_Attrs
       bw_ternal_QuantizedConv2DAndReluAndRequantize_Attrs_get_padding_list_23d636ec},
   {"set padding_list_(self: Self ref, value: absl::Span<const_int> keep) | field",
       bw_ternal_QuantizedConv2DAndReluAndRequantize_Attrs_set_padding_list_20b7e004},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ternal_QuantizedConv2DAndReluAndRequantize_Attrs_assign_f27cd162},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ternal_QuantizedConv2DAndReluAndRequantize_Attrs_assign_f27cd162},
   {"value _offsets='out_type_:0,dilations_:8,padding_list_:24'"},
   {},
 };
@@ -3584,7 +3588,8 @@ static constexpr bwrt::Entry bw_ops_internal_QuantizedConv2DAndRequantize_table_
   {"get max_output(self: Self ref const) -> Output ref | field", bw_ops_internal_QuantizedConv2DAndRequantize_get_max_output_7e38d2f3},
   {"set max_output(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_internal_QuantizedConv2DAndRequantize_set_max_output_cd5877fe},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_QuantizedConv2DAndRequantize_assign_79c4f1b2},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_internal_QuantizedConv2DAndRequantize_assign_79c4f1b2},
   {"value _offsets='operation:0,output:32,min_output:72,max_output:112'"},
   {},
 };
@@ -3692,7 +3697,8 @@ static constexpr bwrt::Entry bw_ops_internal_QuantizedConv2DAndRequantize_Attrs_
       bw_ops_internal_QuantizedConv2DAndRequantize_Attrs_get_padding_list_def026b7},
   {"set padding_list_(self: Self ref, value: absl::Span<const_int> keep) | field",
       bw_ops_internal_QuantizedConv2DAndRequantize_Attrs_set_padding_list_4c9c23c3},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_QuantizedConv2DAndRequantize_Attrs_assign_2b25627c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_internal_QuantizedConv2DAndRequantize_Attrs_assign_2b25627c},
   {"value _offsets='out_type_:0,dilations_:8,padding_list_:24'"},
   {},
 };
@@ -3848,7 +3854,8 @@ static constexpr bwrt::Entry bw_ops_internal_QuantizedConv2DPerChannel_table_28f
   {"get max_output(self: Self ref const) -> Output ref | field", bw_ops_internal_QuantizedConv2DPerChannel_get_max_output_be4bb1b4},
   {"set max_output(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_internal_QuantizedConv2DPerChannel_set_max_output_2e6e0a27},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_QuantizedConv2DPerChannel_assign_28f626dd},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_internal_QuantizedConv2DPerChannel_assign_28f626dd},
   {"value _offsets='operation:0,output:32,min_output:72,max_output:112'"},
   {},
 };
@@ -3932,7 +3939,8 @@ static constexpr bwrt::Entry bw_ops_internal_QuantizedConv2DPerChannel_Attrs_tab
       bw_ops_internal_QuantizedConv2DPerChannel_Attrs_get_dilations_01686bbe},
   {"set dilations_(self: Self ref, value: absl::Span<const_int> keep) | field",
       bw_ops_internal_QuantizedConv2DPerChannel_Attrs_set_dilations_1b24a579},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_QuantizedConv2DPerChannel_Attrs_assign_5b54fde7},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_internal_QuantizedConv2DPerChannel_Attrs_assign_5b54fde7},
   {"value _offsets='out_type_:0,dilations_:8'"},
   {},
 };
@@ -4097,7 +4105,8 @@ static constexpr bwrt::Entry bw_ops_internal_QuantizedConv2DWithBias_table_0fb28
   {"get max_output(self: Self ref const) -> Output ref | field", bw_ops_internal_QuantizedConv2DWithBias_get_max_output_703651b5},
   {"set max_output(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_internal_QuantizedConv2DWithBias_set_max_output_6987e834},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_QuantizedConv2DWithBias_assign_6b4b9cd1},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_internal_QuantizedConv2DWithBias_assign_6b4b9cd1},
   {"value _offsets='operation:0,output:32,min_output:72,max_output:112'"},
   {},
 };
@@ -4203,7 +4212,8 @@ static constexpr bwrt::Entry bw_ops_internal_QuantizedConv2DWithBias_Attrs_table
       bw_ops_internal_QuantizedConv2DWithBias_Attrs_get_padding_list_8f86a004},
   {"set padding_list_(self: Self ref, value: absl::Span<const_int> keep) | field",
       bw_ops_internal_QuantizedConv2DWithBias_Attrs_set_padding_list_5e833482},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_QuantizedConv2DWithBias_Attrs_assign_8a8c3699},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_internal_QuantizedConv2DWithBias_Attrs_assign_8a8c3699},
   {"value _offsets='out_type_:0,dilations_:8,padding_list_:24'"},
   {},
 };
@@ -4381,7 +4391,8 @@ static constexpr bwrt::Entry bw_ops_internal_QuantizedConv2DWithBiasAndRelu_tabl
   {"get max_output(self: Self ref const) -> Output ref | field", bw_ops_internal_QuantizedConv2DWithBiasAndRelu_get_max_output_face5123},
   {"set max_output(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_internal_QuantizedConv2DWithBiasAndRelu_set_max_output_e9dccb69},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_QuantizedConv2DWithBiasAndRelu_assign_4a1e99a9},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_internal_QuantizedConv2DWithBiasAndRelu_assign_4a1e99a9},
   {"value _offsets='operation:0,output:32,min_output:72,max_output:112'"},
   {},
 };
@@ -4490,7 +4501,8 @@ static constexpr bwrt::Entry bw_ps_internal_QuantizedConv2DWithBiasAndRelu_Attrs
       bw_ps_internal_QuantizedConv2DWithBiasAndRelu_Attrs_get_padding_list_feccb4f8},
   {"set padding_list_(self: Self ref, value: absl::Span<const_int> keep) | field",
       bw_ps_internal_QuantizedConv2DWithBiasAndRelu_Attrs_set_padding_list_c5f56ee9},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ps_internal_QuantizedConv2DWithBiasAndRelu_Attrs_assign_3b237a90},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ps_internal_QuantizedConv2DWithBiasAndRelu_Attrs_assign_3b237a90},
   {"value _offsets='out_type_:0,dilations_:8,padding_list_:24'"},
   {},
 };
@@ -4643,7 +4655,8 @@ static constexpr bwrt::Entry bw_rnal_QuantizedConv2DWithBiasAndReluAndRequantize
       bw_rnal_QuantizedConv2DWithBiasAndReluAndRequantize_get_max_output_8977237c},
   {"set max_output(self: Self ref, value: Output const keep pointees) | field",
       bw_rnal_QuantizedConv2DWithBiasAndReluAndRequantize_set_max_output_b24ef96d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_rnal_QuantizedConv2DWithBiasAndReluAndRequantize_assign_647e9f93},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_rnal_QuantizedConv2DWithBiasAndReluAndRequantize_assign_647e9f93},
   {"value _offsets='operation:0,output:32,min_output:72,max_output:112'"},
   {},
 };
@@ -4753,7 +4766,8 @@ static constexpr bwrt::Entry bw_uantizedConv2DWithBiasAndReluAndRequantize_Attrs
       bw_uantizedConv2DWithBiasAndReluAndRequantize_Attrs_get_padding_list_36018771},
   {"set padding_list_(self: Self ref, value: absl::Span<const_int> keep) | field",
       bw_uantizedConv2DWithBiasAndReluAndRequantize_Attrs_set_padding_list_2a2f29f5},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_uantizedConv2DWithBiasAndReluAndRequantize_Attrs_assign_39d4bf4b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_uantizedConv2DWithBiasAndReluAndRequantize_Attrs_assign_39d4bf4b},
   {"value _offsets='out_type_:0,dilations_:8,padding_list_:24'"},
   {},
 };
@@ -4928,7 +4942,8 @@ static constexpr bwrt::Entry bw_ps_internal_QuantizedConv2DWithBiasAndRequantize
       bw_ps_internal_QuantizedConv2DWithBiasAndRequantize_get_max_output_5a0f1a92},
   {"set max_output(self: Self ref, value: Output const keep pointees) | field",
       bw_ps_internal_QuantizedConv2DWithBiasAndRequantize_set_max_output_8b0a8e14},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ps_internal_QuantizedConv2DWithBiasAndRequantize_assign_e4315af3},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ps_internal_QuantizedConv2DWithBiasAndRequantize_assign_e4315af3},
   {"value _offsets='operation:0,output:32,min_output:72,max_output:112'"},
   {},
 };
@@ -5038,7 +5053,8 @@ static constexpr bwrt::Entry bw_ernal_QuantizedConv2DWithBiasAndRequantize_Attrs
       bw_ernal_QuantizedConv2DWithBiasAndRequantize_Attrs_get_padding_list_fef5e2e1},
   {"set padding_list_(self: Self ref, value: absl::Span<const_int> keep) | field",
       bw_ernal_QuantizedConv2DWithBiasAndRequantize_Attrs_set_padding_list_5027e97d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ernal_QuantizedConv2DWithBiasAndRequantize_Attrs_assign_eeb32dc5},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ernal_QuantizedConv2DWithBiasAndRequantize_Attrs_assign_eeb32dc5},
   {"value _offsets='out_type_:0,dilations_:8,padding_list_:24'"},
   {},
 };
@@ -5195,7 +5211,8 @@ static constexpr bwrt::Entry bw_tizedConv2DWithBiasSignedSumAndReluAndRequantize
       bw_tizedConv2DWithBiasSignedSumAndReluAndRequantize_get_max_output_cd9403fa},
   {"set max_output(self: Self ref, value: Output const keep pointees) | field",
       bw_tizedConv2DWithBiasSignedSumAndReluAndRequantize_set_max_output_b2b428f3},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_tizedConv2DWithBiasSignedSumAndReluAndRequantize_assign_2b38d0aa},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_tizedConv2DWithBiasSignedSumAndReluAndRequantize_assign_2b38d0aa},
   {"value _offsets='operation:0,output:32,min_output:72,max_output:112'"},
   {},
 };
@@ -5306,7 +5323,8 @@ static constexpr bwrt::Entry bw_onv2DWithBiasSignedSumAndReluAndRequantize_Attrs
       bw_onv2DWithBiasSignedSumAndReluAndRequantize_Attrs_get_padding_list_ccd9fc67},
   {"set padding_list_(self: Self ref, value: absl::Span<const_int> keep) | field",
       bw_onv2DWithBiasSignedSumAndReluAndRequantize_Attrs_set_padding_list_a331d8bb},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_onv2DWithBiasSignedSumAndReluAndRequantize_Attrs_assign_24e2e392},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_onv2DWithBiasSignedSumAndReluAndRequantize_Attrs_assign_24e2e392},
   {"value _offsets='out_type_:0,dilations_:8,padding_list_:24'"},
   {},
 };
@@ -5494,7 +5512,8 @@ static constexpr bwrt::Entry bw_ops_internal_QuantizedConv2DWithBiasSumAndRelu_t
   {"get max_output(self: Self ref const) -> Output ref | field", bw_ops_internal_QuantizedConv2DWithBiasSumAndRelu_get_max_output_fd9d568e},
   {"set max_output(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_internal_QuantizedConv2DWithBiasSumAndRelu_set_max_output_f8874d53},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_QuantizedConv2DWithBiasSumAndRelu_assign_736373a2},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_internal_QuantizedConv2DWithBiasSumAndRelu_assign_736373a2},
   {"value _offsets='operation:0,output:32,min_output:72,max_output:112'"},
   {},
 };
@@ -5604,7 +5623,8 @@ static constexpr bwrt::Entry bw_internal_QuantizedConv2DWithBiasSumAndRelu_Attrs
       bw_internal_QuantizedConv2DWithBiasSumAndRelu_Attrs_get_padding_list_8e3682fa},
   {"set padding_list_(self: Self ref, value: absl::Span<const_int> keep) | field",
       bw_internal_QuantizedConv2DWithBiasSumAndRelu_Attrs_set_padding_list_b700ee1b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_internal_QuantizedConv2DWithBiasSumAndRelu_Attrs_assign_518ff388},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_internal_QuantizedConv2DWithBiasSumAndRelu_Attrs_assign_518ff388},
   {"value _offsets='out_type_:0,dilations_:8,padding_list_:24'"},
   {},
 };
@@ -5761,7 +5781,8 @@ static constexpr bwrt::Entry bw_l_QuantizedConv2DWithBiasSumAndReluAndRequantize
       bw_l_QuantizedConv2DWithBiasSumAndReluAndRequantize_get_max_output_4be421e0},
   {"set max_output(self: Self ref, value: Output const keep pointees) | field",
       bw_l_QuantizedConv2DWithBiasSumAndReluAndRequantize_set_max_output_72d24d01},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_l_QuantizedConv2DWithBiasSumAndReluAndRequantize_assign_09aece92},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_l_QuantizedConv2DWithBiasSumAndReluAndRequantize_assign_09aece92},
   {"value _offsets='operation:0,output:32,min_output:72,max_output:112'"},
   {},
 };
@@ -5871,7 +5892,8 @@ static constexpr bwrt::Entry bw_tizedConv2DWithBiasSumAndReluAndRequantize_Attrs
       bw_tizedConv2DWithBiasSumAndReluAndRequantize_Attrs_get_padding_list_122649fb},
   {"set padding_list_(self: Self ref, value: absl::Span<const_int> keep) | field",
       bw_tizedConv2DWithBiasSumAndReluAndRequantize_Attrs_set_padding_list_18486613},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_tizedConv2DWithBiasSumAndReluAndRequantize_Attrs_assign_ae11fe8e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_tizedConv2DWithBiasSumAndReluAndRequantize_Attrs_assign_ae11fe8e},
   {"value _offsets='out_type_:0,dilations_:8,padding_list_:24'"},
   {},
 };
@@ -6027,7 +6049,8 @@ static constexpr bwrt::Entry bw_ops_internal_QuantizedDepthwiseConv2D_table_f8bd
   {"get max_output(self: Self ref const) -> Output ref | field", bw_ops_internal_QuantizedDepthwiseConv2D_get_max_output_b5c81e60},
   {"set max_output(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_internal_QuantizedDepthwiseConv2D_set_max_output_2f6e1c6f},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_QuantizedDepthwiseConv2D_assign_55dc424a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_internal_QuantizedDepthwiseConv2D_assign_55dc424a},
   {"value _offsets='operation:0,output:32,min_output:72,max_output:112'"},
   {},
 };
@@ -6111,7 +6134,8 @@ static constexpr bwrt::Entry bw_ops_internal_QuantizedDepthwiseConv2D_Attrs_tabl
       bw_ops_internal_QuantizedDepthwiseConv2D_Attrs_get_dilations_92c2b590},
   {"set dilations_(self: Self ref, value: absl::Span<const_int> keep) | field",
       bw_ops_internal_QuantizedDepthwiseConv2D_Attrs_set_dilations_04d80f84},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_QuantizedDepthwiseConv2D_Attrs_assign_e2d254a3},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_internal_QuantizedDepthwiseConv2D_Attrs_assign_e2d254a3},
   {"value _offsets='out_type_:0,dilations_:8'"},
   {},
 };
@@ -6284,7 +6308,8 @@ static constexpr bwrt::Entry bw_ops_internal_QuantizedDepthwiseConv2DWithBias_ta
   {"get max_output(self: Self ref const) -> Output ref | field", bw_ops_internal_QuantizedDepthwiseConv2DWithBias_get_max_output_ce6d8675},
   {"set max_output(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_internal_QuantizedDepthwiseConv2DWithBias_set_max_output_d42148b2},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_QuantizedDepthwiseConv2DWithBias_assign_54b1c5cc},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_internal_QuantizedDepthwiseConv2DWithBias_assign_54b1c5cc},
   {"value _offsets='operation:0,output:32,min_output:72,max_output:112'"},
   {},
 };
@@ -6369,7 +6394,8 @@ static constexpr bwrt::Entry bw_internal_QuantizedDepthwiseConv2DWithBias_Attrs_
       bw_internal_QuantizedDepthwiseConv2DWithBias_Attrs_get_dilations_228cbe4c},
   {"set dilations_(self: Self ref, value: absl::Span<const_int> keep) | field",
       bw_internal_QuantizedDepthwiseConv2DWithBias_Attrs_set_dilations_a273623e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_internal_QuantizedDepthwiseConv2DWithBias_Attrs_assign_ee5cca97},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_internal_QuantizedDepthwiseConv2DWithBias_Attrs_assign_ee5cca97},
   {"value _offsets='out_type_:0,dilations_:8'"},
   {},
 };
@@ -6519,7 +6545,8 @@ static constexpr bwrt::Entry bw_internal_QuantizedDepthwiseConv2DWithBiasAndRelu
       bw_internal_QuantizedDepthwiseConv2DWithBiasAndRelu_get_max_output_2f2183e3},
   {"set max_output(self: Self ref, value: Output const keep pointees) | field",
       bw_internal_QuantizedDepthwiseConv2DWithBiasAndRelu_set_max_output_afde5f91},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_internal_QuantizedDepthwiseConv2DWithBiasAndRelu_assign_1fe67399},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_internal_QuantizedDepthwiseConv2DWithBiasAndRelu_assign_1fe67399},
   {"value _offsets='operation:0,output:32,min_output:72,max_output:112'"},
   {},
 };
@@ -6629,7 +6656,8 @@ static constexpr bwrt::Entry bw_al_QuantizedDepthwiseConv2DWithBiasAndRelu_Attrs
       bw_al_QuantizedDepthwiseConv2DWithBiasAndRelu_Attrs_get_padding_list_cfcf4476},
   {"set padding_list_(self: Self ref, value: absl::Span<const_int> keep) | field",
       bw_al_QuantizedDepthwiseConv2DWithBiasAndRelu_Attrs_set_padding_list_b0ef6f7f},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_al_QuantizedDepthwiseConv2DWithBiasAndRelu_Attrs_assign_e4c74c0b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_al_QuantizedDepthwiseConv2DWithBiasAndRelu_Attrs_assign_e4c74c0b},
   {"value _offsets='out_type_:0,dilations_:8,padding_list_:24'"},
   {},
 };
@@ -6784,7 +6812,8 @@ static constexpr bwrt::Entry bw_tizedDepthwiseConv2DWithBiasAndReluAndRequantize
       bw_tizedDepthwiseConv2DWithBiasAndReluAndRequantize_get_max_output_4562008e},
   {"set max_output(self: Self ref, value: Output const keep pointees) | field",
       bw_tizedDepthwiseConv2DWithBiasAndReluAndRequantize_set_max_output_3a422b87},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_tizedDepthwiseConv2DWithBiasAndReluAndRequantize_assign_f5a146b9},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_tizedDepthwiseConv2DWithBiasAndReluAndRequantize_assign_f5a146b9},
   {"value _offsets='operation:0,output:32,min_output:72,max_output:112'"},
   {},
 };
@@ -6895,7 +6924,8 @@ static constexpr bwrt::Entry bw_epthwiseConv2DWithBiasAndReluAndRequantize_Attrs
       bw_epthwiseConv2DWithBiasAndReluAndRequantize_Attrs_get_padding_list_30ad1140},
   {"set padding_list_(self: Self ref, value: absl::Span<const_int> keep) | field",
       bw_epthwiseConv2DWithBiasAndReluAndRequantize_Attrs_set_padding_list_5f45359c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_epthwiseConv2DWithBiasAndReluAndRequantize_Attrs_assign_3371b7f7},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_epthwiseConv2DWithBiasAndReluAndRequantize_Attrs_assign_3371b7f7},
   {"value _offsets='out_type_:0,dilations_:8,padding_list_:24'"},
   {},
 };
@@ -7052,7 +7082,8 @@ static constexpr bwrt::Entry bw_ops_internal_QuantizedMatMulWithBias_table_8685b
   {"set min_out(self: Self ref, value: Output const keep pointees) | field", bw_ops_internal_QuantizedMatMulWithBias_set_min_out_45841481},
   {"get max_out(self: Self ref const) -> Output ref | field", bw_ops_internal_QuantizedMatMulWithBias_get_max_out_a35cd026},
   {"set max_out(self: Self ref, value: Output const keep pointees) | field", bw_ops_internal_QuantizedMatMulWithBias_set_max_out_b3ae770e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_QuantizedMatMulWithBias_assign_d6fdf534},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_internal_QuantizedMatMulWithBias_assign_d6fdf534},
   {"value _offsets='operation:0,out:32,min_out:72,max_out:112'"},
   {},
 };
@@ -7173,7 +7204,8 @@ static constexpr bwrt::Entry bw_ops_internal_QuantizedMatMulWithBias_Attrs_table
       bw_ops_internal_QuantizedMatMulWithBias_Attrs_get_input_quant_mode_aae161e6},
   {"set input_quant_mode_(self: Self ref, value: strview keep) | field",
       bw_ops_internal_QuantizedMatMulWithBias_Attrs_set_input_quant_mode_c06a78ce},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_QuantizedMatMulWithBias_Attrs_assign_5221087b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_internal_QuantizedMatMulWithBias_Attrs_assign_5221087b},
   {"value _offsets='Toutput_:0,transpose_a_:4,transpose_b_:5,input_quant_mode_:8'"},
   {},
 };
@@ -7359,7 +7391,8 @@ static constexpr bwrt::Entry bw_ps_internal_QuantizedMatMulWithBiasAndDequantize
   {"get out(self: Self ref const) -> Output ref | field", bw_ps_internal_QuantizedMatMulWithBiasAndDequantize_get_out_1add0847},
   {"set out(self: Self ref, value: Output const keep pointees) | field",
       bw_ps_internal_QuantizedMatMulWithBiasAndDequantize_set_out_c752f8d1},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ps_internal_QuantizedMatMulWithBiasAndDequantize_assign_282e699b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ps_internal_QuantizedMatMulWithBiasAndDequantize_assign_282e699b},
   {"value _offsets='operation:0,out:32'"},
   {},
 };
@@ -7461,7 +7494,8 @@ static constexpr bwrt::Entry bw_ernal_QuantizedMatMulWithBiasAndDequantize_Attrs
       bw_ernal_QuantizedMatMulWithBiasAndDequantize_Attrs_get_input_quant_mode_61f34c60},
   {"set input_quant_mode_(self: Self ref, value: strview keep) | field",
       bw_ernal_QuantizedMatMulWithBiasAndDequantize_Attrs_set_input_quant_mode_8b3a25f7},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ernal_QuantizedMatMulWithBiasAndDequantize_Attrs_assign_1a56fb4b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ernal_QuantizedMatMulWithBiasAndDequantize_Attrs_assign_1a56fb4b},
   {"value _offsets='transpose_a_:0,transpose_b_:1,input_quant_mode_:8'"},
   {},
 };
@@ -7633,7 +7667,8 @@ static constexpr bwrt::Entry bw_ops_internal_QuantizedMatMulWithBiasAndRelu_tabl
   {"get max_out(self: Self ref const) -> Output ref | field", bw_ops_internal_QuantizedMatMulWithBiasAndRelu_get_max_out_3d45f21a},
   {"set max_out(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_internal_QuantizedMatMulWithBiasAndRelu_set_max_out_a7e3f015},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_QuantizedMatMulWithBiasAndRelu_assign_946da637},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_internal_QuantizedMatMulWithBiasAndRelu_assign_946da637},
   {"value _offsets='operation:0,out:32,min_out:72,max_out:112'"},
   {},
 };
@@ -7755,7 +7790,8 @@ static constexpr bwrt::Entry bw_ps_internal_QuantizedMatMulWithBiasAndRelu_Attrs
       bw_ps_internal_QuantizedMatMulWithBiasAndRelu_Attrs_get_input_quant_mode_af145f86},
   {"set input_quant_mode_(self: Self ref, value: strview keep) | field",
       bw_ps_internal_QuantizedMatMulWithBiasAndRelu_Attrs_set_input_quant_mode_e532edca},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ps_internal_QuantizedMatMulWithBiasAndRelu_Attrs_assign_9d2a3112},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ps_internal_QuantizedMatMulWithBiasAndRelu_Attrs_assign_9d2a3112},
   {"value _offsets='Toutput_:0,transpose_a_:4,transpose_b_:5,input_quant_mode_:8'"},
   {},
 };
@@ -7910,7 +7946,8 @@ static constexpr bwrt::Entry bw_rnal_QuantizedMatMulWithBiasAndReluAndRequantize
   {"get max_out(self: Self ref const) -> Output ref | field", bw_rnal_QuantizedMatMulWithBiasAndReluAndRequantize_get_max_out_96af45c0},
   {"set max_out(self: Self ref, value: Output const keep pointees) | field",
       bw_rnal_QuantizedMatMulWithBiasAndReluAndRequantize_set_max_out_92a56641},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_rnal_QuantizedMatMulWithBiasAndReluAndRequantize_assign_9c7e0fab},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_rnal_QuantizedMatMulWithBiasAndReluAndRequantize_assign_9c7e0fab},
   {"value _offsets='operation:0,out:32,min_out:72,max_out:112'"},
   {},
 };
@@ -8034,7 +8071,8 @@ static constexpr bwrt::Entry bw_uantizedMatMulWithBiasAndReluAndRequantize_Attrs
       bw_uantizedMatMulWithBiasAndReluAndRequantize_Attrs_get_input_quant_mode_8551b6b2},
   {"set input_quant_mode_(self: Self ref, value: strview keep) | field",
       bw_uantizedMatMulWithBiasAndReluAndRequantize_Attrs_set_input_quant_mode_dd028b64},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_uantizedMatMulWithBiasAndReluAndRequantize_Attrs_assign_9aacdef8},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_uantizedMatMulWithBiasAndReluAndRequantize_Attrs_assign_9aacdef8},
   {"value _offsets='Toutput_:0,transpose_a_:4,transpose_b_:5,input_quant_mode_:8'"},
   {},
 };
@@ -8217,7 +8255,8 @@ static constexpr bwrt::Entry bw_ps_internal_QuantizedMatMulWithBiasAndRequantize
   {"get max_out(self: Self ref const) -> Output ref | field", bw_ps_internal_QuantizedMatMulWithBiasAndRequantize_get_max_out_cb528fca},
   {"set max_out(self: Self ref, value: Output const keep pointees) | field",
       bw_ps_internal_QuantizedMatMulWithBiasAndRequantize_set_max_out_d8401580},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ps_internal_QuantizedMatMulWithBiasAndRequantize_assign_0da1bd46},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ps_internal_QuantizedMatMulWithBiasAndRequantize_assign_0da1bd46},
   {"value _offsets='operation:0,out:32,min_out:72,max_out:112'"},
   {},
 };
@@ -8339,7 +8378,8 @@ static constexpr bwrt::Entry bw_ernal_QuantizedMatMulWithBiasAndRequantize_Attrs
       bw_ernal_QuantizedMatMulWithBiasAndRequantize_Attrs_get_input_quant_mode_686fb8d8},
   {"set input_quant_mode_(self: Self ref, value: strview keep) | field",
       bw_ernal_QuantizedMatMulWithBiasAndRequantize_Attrs_set_input_quant_mode_82a6d14f},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ernal_QuantizedMatMulWithBiasAndRequantize_Attrs_assign_ceac9733},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ernal_QuantizedMatMulWithBiasAndRequantize_Attrs_assign_ceac9733},
   {"value _offsets='Toutput_:0,transpose_a_:4,transpose_b_:5,input_quant_mode_:8'"},
   {},
 };
@@ -8436,7 +8476,7 @@ static constexpr bwrt::Entry bw_ops_internal_Relu6Grad_table_bafa1116[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_internal_Relu6Grad_set_operation_27c06e31},
   {"get backprops(self: Self ref const) -> Output ref | field", bw_ops_internal_Relu6Grad_get_backprops_8c9dadb6},
   {"set backprops(self: Self ref, value: Output const keep pointees) | field", bw_ops_internal_Relu6Grad_set_backprops_11c955ff},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_Relu6Grad_assign_546f23b5},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_internal_Relu6Grad_assign_546f23b5},
   {"value _offsets='operation:0,backprops:32'"},
   {},
 };
@@ -8533,7 +8573,7 @@ static constexpr bwrt::Entry bw_ops_internal_ReluGrad_table_d8dfa7e7[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_internal_ReluGrad_set_operation_a75df13a},
   {"get backprops(self: Self ref const) -> Output ref | field", bw_ops_internal_ReluGrad_get_backprops_29b112e6},
   {"set backprops(self: Self ref, value: Output const keep pointees) | field", bw_ops_internal_ReluGrad_set_backprops_af3ef463},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_ReluGrad_assign_db7fce65},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_internal_ReluGrad_assign_db7fce65},
   {"value _offsets='operation:0,backprops:32'"},
   {},
 };
@@ -8630,7 +8670,7 @@ static constexpr bwrt::Entry bw_ops_internal_SeluGrad_table_5ceebe16[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_internal_SeluGrad_set_operation_a5ba0d1e},
   {"get backprops(self: Self ref const) -> Output ref | field", bw_ops_internal_SeluGrad_get_backprops_2b56eec2},
   {"set backprops(self: Self ref, value: Output const keep pointees) | field", bw_ops_internal_SeluGrad_set_backprops_add90847},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_SeluGrad_assign_ebc31758},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_internal_SeluGrad_assign_ebc31758},
   {"value _offsets='operation:0,backprops:32'"},
   {},
 };
@@ -8729,7 +8769,7 @@ static constexpr bwrt::Entry bw_ops_internal_SoftplusGrad_table_13228741[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_internal_SoftplusGrad_set_operation_2626f1e7},
   {"get backprops(self: Self ref const) -> Output ref | field", bw_ops_internal_SoftplusGrad_get_backprops_5acdec16},
   {"set backprops(self: Self ref, value: Output const keep pointees) | field", bw_ops_internal_SoftplusGrad_set_backprops_95e5a49c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_SoftplusGrad_assign_be0ab5e6},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_internal_SoftplusGrad_assign_be0ab5e6},
   {"value _offsets='operation:0,backprops:32'"},
   {},
 };
@@ -8828,7 +8868,7 @@ static constexpr bwrt::Entry bw_ops_internal_SoftsignGrad_table_46d7f47a[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_internal_SoftsignGrad_set_operation_83f67e71},
   {"get backprops(self: Self ref const) -> Output ref | field", bw_ops_internal_SoftsignGrad_get_backprops_ff1d6380},
   {"set backprops(self: Self ref, value: Output const keep pointees) | field", bw_ops_internal_SoftsignGrad_set_backprops_30352b0a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_internal_SoftsignGrad_assign_6c83904b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_internal_SoftsignGrad_assign_6c83904b},
   {"value _offsets='operation:0,backprops:32'"},
   {},
 };

@@ -334,7 +334,7 @@ static constexpr bwrt::Entry bw_TF_Tensor_table_f3fed566[] = {
   {"@copy", bw_TF_Tensor_copy_056c5aa3},
   {"get tensor(self: Self ref const) -> AbstractTensorInterface ptr | field", bw_TF_Tensor_get_tensor_482c80d5},
   {"set tensor(self: Self ref, value: AbstractTensorInterface ptr keep) | field", bw_TF_Tensor_set_tensor_55a4a571},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_TF_Tensor_assign_a3a52790},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_TF_Tensor_assign_a3a52790},
   {"value _offsets='tensor:0'"},
   {"@new", bw_TF_Tensor_new_c16ce25d},
   {},
@@ -1111,7 +1111,7 @@ static constexpr bwrt::Entry bw_TensorId_table_df5cfa9d[] = {
   {"method node(self: Self ref const) -> strview", bw_TensorId_node_5a17e764},
   {"method index(self: Self ref const) -> i32", bw_TensorId_index_1abf1887},
   {"method ToString(self: Self ref const) -> string", bw_TensorId_ToString_581ecc0f},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_TensorId_assign_48e3fda0},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_TensorId_assign_48e3fda0},
   {},
 };
 
@@ -1425,7 +1425,7 @@ static constexpr bwrt::Entry bw_TensorInterface_table_00d23606[] = {
       "num_new_dims: i32 optional count)", bw_TensorInterface_BitcastFrom_502b0346},
   {"method FromProto(self: Self ref, from_: TensorProto ref const)", bw_TensorInterface_FromProto_0bc1bfa3},
   {"method Tensor(self: Self ref) -> Tensor ref", bw_TensorInterface_Tensor_9954b210},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_TensorInterface_assign_12fc5f6d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_TensorInterface_assign_12fc5f6d},
   {},
 };
 
@@ -3029,7 +3029,7 @@ static constexpr bwrt::Entry bw_ops_Abs_table_3534a187[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Abs_set_operation_008d8660},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Abs_get_y_f4a61006},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Abs_set_y_2500ffd2},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Abs_assign_4a55d9b3},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Abs_assign_4a55d9b3},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -3124,7 +3124,7 @@ static constexpr bwrt::Entry bw_ops_AccumulateNV2_table_782e62bd[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_AccumulateNV2_set_operation_df379a7f},
   {"get sum(self: Self ref const) -> Output ref | field", bw_ops_AccumulateNV2_get_sum_5cb9eeb2},
   {"set sum(self: Self ref, value: Output const keep pointees) | field", bw_ops_AccumulateNV2_set_sum_319e4929},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_AccumulateNV2_assign_5c6519af},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_AccumulateNV2_assign_5c6519af},
   {"value _offsets='operation:0,sum:32'"},
   {},
 };
@@ -3217,7 +3217,7 @@ static constexpr bwrt::Entry bw_ops_Acos_table_44371171[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Acos_set_operation_fbd7920d},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Acos_get_y_abf8e8a9},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Acos_set_y_2a97588b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Acos_assign_318fe3f9},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Acos_assign_318fe3f9},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -3310,7 +3310,7 @@ static constexpr bwrt::Entry bw_ops_Acosh_table_b8d8b7fa[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Acosh_set_operation_90168b81},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Acosh_get_y_0f2584db},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Acosh_set_y_dac4aa8f},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Acosh_assign_0b665303},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Acosh_assign_0b665303},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -3403,7 +3403,7 @@ static constexpr bwrt::Entry bw_ops_Add_table_3c079e72[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Add_set_operation_b177a869},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_Add_get_z_954a6d71},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_Add_set_z_44ec82a5},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Add_assign_6312a8fb},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Add_assign_6312a8fb},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -3496,7 +3496,7 @@ static constexpr bwrt::Entry bw_ops_AddN_table_f19ae3ca[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_AddN_set_operation_79d39770},
   {"get sum(self: Self ref const) -> Output ref | field", bw_ops_AddN_get_sum_a2dc3bfc},
   {"set sum(self: Self ref, value: Output const keep pointees) | field", bw_ops_AddN_set_sum_15636687},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_AddN_assign_beae1fc1},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_AddN_assign_beae1fc1},
   {"value _offsets='operation:0,sum:32'"},
   {},
 };
@@ -3589,7 +3589,7 @@ static constexpr bwrt::Entry bw_ops_AddV2_table_09d27824[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_AddV2_set_operation_ce9f14c9},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_AddV2_get_z_ce8d4247},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_AddV2_set_z_1b6c6c13},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_AddV2_assign_ca71ca55},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_AddV2_assign_ca71ca55},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -3704,7 +3704,7 @@ static constexpr bwrt::Entry bw_ops_All_table_90018222[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_All_set_operation_26ac3af1},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_All_get_output_1a8ac1b6},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_All_set_output_c8694645},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_All_assign_f3520dc0},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_All_assign_f3520dc0},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -3873,7 +3873,7 @@ static constexpr bwrt::Entry bw_ops_Angle_table_ee969c9b[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Angle_set_operation_d86b2d71},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Angle_get_output_19c8a51c},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Angle_set_output_5585d302},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Angle_assign_b59c30e7},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Angle_assign_b59c30e7},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -4043,7 +4043,7 @@ static constexpr bwrt::Entry bw_ops_Any_table_06f14403[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Any_set_operation_9fe1454b},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Any_get_output_c570ff97},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Any_set_output_17937864},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Any_assign_c3612c90},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Any_assign_c3612c90},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -4218,7 +4218,7 @@ static constexpr bwrt::Entry bw_ops_ApproximateEqual_table_f56d6a9e[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ApproximateEqual_set_operation_42de47e8},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_ApproximateEqual_get_z_dad86842},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_ApproximateEqual_set_z_209b1857},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ApproximateEqual_assign_1684eefb},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ApproximateEqual_assign_1684eefb},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -4393,7 +4393,7 @@ static constexpr bwrt::Entry bw_ops_ArgMax_table_1436f555[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ArgMax_set_operation_e9315f54},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_ArgMax_get_output_15baa50e},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_ArgMax_set_output_eff9d51b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ArgMax_assign_3457a8f3},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ArgMax_assign_3457a8f3},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -4567,7 +4567,7 @@ static constexpr bwrt::Entry bw_ops_ArgMin_table_e011cd8b[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ArgMin_set_operation_373dad01},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_ArgMin_get_output_f6b19209},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_ArgMin_set_output_0cf2e21c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ArgMin_assign_b0d2dc50},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ArgMin_assign_b0d2dc50},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -4716,7 +4716,7 @@ static constexpr bwrt::Entry bw_ops_Asin_table_7986c3ac[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Asin_set_operation_845d3f54},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Asin_get_y_6899ae64},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Asin_set_y_e9f61e46},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Asin_assign_6e92417b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Asin_assign_6e92417b},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -4809,7 +4809,7 @@ static constexpr bwrt::Entry bw_ops_Asinh_table_4087a841[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Asinh_set_operation_09167945},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Asinh_get_y_671a33a8},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Asinh_set_y_b2fb1dfc},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Asinh_assign_8fd14c9d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Asinh_assign_8fd14c9d},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -4878,7 +4878,7 @@ static constexpr bwrt::Entry bw_ops_AssignAddVariableOp_table_3416e6e5[] = {
   {"@convert operator(self: Self ref const) -> Operation", bw_ops_AssignAddVariableOp_operator_639292c9},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_AssignAddVariableOp_get_operation_e8143581},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_AssignAddVariableOp_set_operation_7540cdc8},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_AssignAddVariableOp_assign_edaccece},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_AssignAddVariableOp_assign_edaccece},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -4947,7 +4947,7 @@ static constexpr bwrt::Entry bw_ops_AssignSubVariableOp_table_03b5f2bc[] = {
   {"@convert operator(self: Self ref const) -> Operation", bw_ops_AssignSubVariableOp_operator_065ee7ba},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_AssignSubVariableOp_get_operation_556e704d},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_AssignSubVariableOp_set_operation_c83a8804},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_AssignSubVariableOp_assign_45af3759},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_AssignSubVariableOp_assign_45af3759},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -5040,7 +5040,7 @@ static constexpr bwrt::Entry bw_ops_AssignVariableOp_table_278db4a8[] = {
   {"def ValidateShape(x: bool) -> ops.AssignVariableOp.Attrs", bw_ops_AssignVariableOp_ValidateShape_fa9e2fc0},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_AssignVariableOp_get_operation_cacb6d5c},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_AssignVariableOp_set_operation_4df0b9e7},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_AssignVariableOp_assign_8a885cff},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_AssignVariableOp_assign_8a885cff},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -5190,7 +5190,7 @@ static constexpr bwrt::Entry bw_ops_Atan_table_b37893fe[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Atan_set_operation_30016ab2},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Atan_get_y_d686e346},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Atan_set_y_57e95364},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Atan_assign_2edfa485},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Atan_assign_2edfa485},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -5283,7 +5283,7 @@ static constexpr bwrt::Entry bw_ops_Atan2_table_96be9f22[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Atan2_set_operation_a5a23988},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_Atan2_get_z_5f333f5f},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_Atan2_set_z_8ad2110b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Atan2_assign_62632260},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Atan2_assign_62632260},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -5376,7 +5376,7 @@ static constexpr bwrt::Entry bw_ops_Atanh_table_c52866c9[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Atanh_set_operation_801b19d6},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Atanh_get_y_d81b0d27},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Atanh_set_y_0dfa2373},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Atanh_assign_4510d5c2},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Atanh_assign_4510d5c2},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -5508,7 +5508,7 @@ static constexpr bwrt::Entry bw_ops_BatchMatMul_table_5152a7ff[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_BatchMatMul_set_operation_11abf25d},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_BatchMatMul_get_output_c904b6c6},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_BatchMatMul_set_output_96b43406},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_BatchMatMul_assign_f69ecfe7},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_BatchMatMul_assign_f69ecfe7},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -5746,7 +5746,7 @@ static constexpr bwrt::Entry bw_ops_BatchMatMulV2_table_d8fa7b7f[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_BatchMatMulV2_set_operation_bc081ad3},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_BatchMatMulV2_get_output_4eea244e},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_BatchMatMulV2_set_output_86a64ebc},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_BatchMatMulV2_assign_195e8f7e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_BatchMatMulV2_assign_195e8f7e},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -5985,7 +5985,7 @@ static constexpr bwrt::Entry bw_ops_BatchMatMulV3_table_4d8aafea[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_BatchMatMulV3_set_operation_3f0784d8},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_BatchMatMulV3_get_output_93afc39e},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_BatchMatMulV3_set_output_5be3a96c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_BatchMatMulV3_assign_bd9bb107},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_BatchMatMulV3_assign_bd9bb107},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -6185,7 +6185,7 @@ static constexpr bwrt::Entry bw_ops_Betainc_table_27d3980f[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Betainc_set_operation_67651ca3},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_Betainc_get_z_c6d1904a},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_Betainc_set_z_c4d0d034},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Betainc_assign_d04345f6},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Betainc_assign_d04345f6},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -6281,7 +6281,7 @@ static constexpr bwrt::Entry bw_ops_Bincount_table_be0fd24c[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Bincount_set_operation_836c76f3},
   {"get bins(self: Self ref const) -> Output ref | field", bw_ops_Bincount_get_bins_8a6a743a},
   {"set bins(self: Self ref, value: Output const keep pointees) | field", bw_ops_Bincount_set_bins_ae0c341b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Bincount_assign_fa7fb585},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Bincount_assign_fa7fb585},
   {"value _offsets='operation:0,bins:32'"},
   {},
 };
@@ -6375,7 +6375,7 @@ static constexpr bwrt::Entry bw_ops_Bucketize_table_a67057a1[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Bucketize_set_operation_f40e067b},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Bucketize_get_output_d9ed597b},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Bucketize_set_output_03ea51c6},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Bucketize_assign_b5a9706b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Bucketize_assign_b5a9706b},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -6489,7 +6489,7 @@ static constexpr bwrt::Entry bw_ops_Cast_table_953c7fb3[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Cast_set_operation_adbb44a3},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Cast_get_y_9250423e},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Cast_set_y_133ff21c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Cast_assign_615f39b2},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Cast_assign_615f39b2},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -6637,7 +6637,7 @@ static constexpr bwrt::Entry bw_ops_Ceil_table_3b668836[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Ceil_set_operation_ea97b5a6},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Ceil_get_y_02b34d93},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Ceil_set_y_83dcfdb1},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Ceil_assign_b279729c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Ceil_assign_b279729c},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -6733,7 +6733,7 @@ static constexpr bwrt::Entry bw_ops_ClipByValue_table_e1bcf543[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ClipByValue_set_operation_0062c8ca},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_ClipByValue_get_output_69a1e04e},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_ClipByValue_set_output_3611628e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ClipByValue_assign_366f2ce2},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ClipByValue_assign_366f2ce2},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -6851,7 +6851,7 @@ static constexpr bwrt::Entry bw_ops_Complex_table_59dd292c[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Complex_set_operation_79b1d95d},
   {"get out(self: Self ref const) -> Output ref | field", bw_ops_Complex_get_out_4ef571e5},
   {"set out(self: Self ref, value: Output const keep pointees) | field", bw_ops_Complex_set_out_429a7be7},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Complex_assign_8a2d5594},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Complex_assign_8a2d5594},
   {"value _offsets='operation:0,out:32'"},
   {},
 };
@@ -7022,7 +7022,7 @@ static constexpr bwrt::Entry bw_ops_ComplexAbs_table_6f637947[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ComplexAbs_set_operation_0d679638},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_ComplexAbs_get_y_4d3b1f02},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_ComplexAbs_set_y_942a25c9},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ComplexAbs_assign_b931a7c0},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ComplexAbs_assign_b931a7c0},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -7171,7 +7171,7 @@ static constexpr bwrt::Entry bw_ops_Conj_table_b1951106[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Conj_set_operation_149d881b},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Conj_get_output_db484561},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Conj_set_output_ff2e0540},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Conj_assign_af2c200d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Conj_assign_af2c200d},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -7239,7 +7239,7 @@ static constexpr bwrt::Entry bw_ops_ConsumeMutexLock_table_3c2e88f0[] = {
   {"@convert operator(self: Self ref const) -> Operation", bw_ops_ConsumeMutexLock_operator_5da31c4d},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ConsumeMutexLock_get_operation_93735309},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ConsumeMutexLock_set_operation_144887b2},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ConsumeMutexLock_assign_d548918a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ConsumeMutexLock_assign_d548918a},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -7332,7 +7332,7 @@ static constexpr bwrt::Entry bw_ops_Cos_table_c751b0dc[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Cos_set_operation_9e8645d9},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Cos_get_y_4f5f7f8e},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Cos_set_y_9ef9905a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Cos_assign_d49f5e3d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Cos_assign_d49f5e3d},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -7425,7 +7425,7 @@ static constexpr bwrt::Entry bw_ops_Cosh_table_103c0e0e[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Cosh_set_operation_961d2167},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Cosh_get_y_193ce2bb},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Cosh_set_y_98535299},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Cosh_assign_d7a59741},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Cosh_assign_d7a59741},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -7518,7 +7518,7 @@ static constexpr bwrt::Entry bw_ops_Cross_table_b51e9906[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Cross_set_operation_5a6326ba},
   {"get product(self: Self ref const) -> Output ref | field", bw_ops_Cross_get_product_79a7a66e},
   {"set product(self: Self ref, value: Output const keep pointees) | field", bw_ops_Cross_set_product_148001f5},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Cross_assign_eeff1546},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Cross_assign_eeff1546},
   {"value _offsets='operation:0,product:32'"},
   {},
 };
@@ -7638,7 +7638,7 @@ static constexpr bwrt::Entry bw_ops_Cumprod_table_138fadea[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Cumprod_set_operation_4d73d2a8},
   {"get out(self: Self ref const) -> Output ref | field", bw_ops_Cumprod_get_out_f451d432},
   {"set out(self: Self ref, value: Output const keep pointees) | field", bw_ops_Cumprod_set_out_f83ede30},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Cumprod_assign_20dc5fc8},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Cumprod_assign_20dc5fc8},
   {"value _offsets='operation:0,out:32'"},
   {},
 };
@@ -7830,7 +7830,7 @@ static constexpr bwrt::Entry bw_ops_Cumsum_table_08856c2a[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Cumsum_set_operation_af2c5eea},
   {"get out(self: Self ref const) -> Output ref | field", bw_ops_Cumsum_get_out_810ce2fc},
   {"set out(self: Self ref, value: Output const keep pointees) | field", bw_ops_Cumsum_set_out_581dd837},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Cumsum_assign_a7a8fc7f},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Cumsum_assign_a7a8fc7f},
   {"value _offsets='operation:0,out:32'"},
   {},
 };
@@ -8024,7 +8024,7 @@ static constexpr bwrt::Entry bw_ops_DenseBincount_table_b7c1ceb7[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_DenseBincount_set_operation_37ffaeb4},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_DenseBincount_get_output_a0b37bb7},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_DenseBincount_set_output_68ff1145},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DenseBincount_assign_b9ed263e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DenseBincount_assign_b9ed263e},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -8171,7 +8171,7 @@ static constexpr bwrt::Entry bw_ops_DestroyResourceOp_table_4d8fdb8f[] = {
   {"def IgnoreLookupError(x: bool) -> ops.DestroyResourceOp.Attrs", bw_ops_DestroyResourceOp_IgnoreLookupError_380fc98b},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_DestroyResourceOp_get_operation_20e0ca51},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_DestroyResourceOp_set_operation_7cd49b81},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DestroyResourceOp_assign_b0d667d0},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DestroyResourceOp_assign_b0d667d0},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -8321,7 +8321,7 @@ static constexpr bwrt::Entry bw_ops_Digamma_table_427a82d5[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Digamma_set_operation_4c57cf2b},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Digamma_get_y_8c35f312},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Digamma_set_y_8e34b36c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Digamma_assign_e18d2b04},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Digamma_assign_e18d2b04},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -8389,7 +8389,7 @@ static constexpr bwrt::Entry bw_ops_DisableCopyOnRead_table_eba0f894[] = {
   {"@convert operator(self: Self ref const) -> Operation", bw_ops_DisableCopyOnRead_operator_f8691f24},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_DisableCopyOnRead_get_operation_f2261554},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_DisableCopyOnRead_set_operation_ae124484},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DisableCopyOnRead_assign_1f7c590f},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DisableCopyOnRead_assign_1f7c590f},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -8482,7 +8482,7 @@ static constexpr bwrt::Entry bw_ops_Div_table_c8ebbf32[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Div_set_operation_432fcc57},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_Div_get_z_baca033e},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_Div_set_z_6b6cecea},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Div_assign_9eff7cec},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Div_assign_9eff7cec},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -8576,7 +8576,7 @@ static constexpr bwrt::Entry bw_ops_DivNoNan_table_c05c4666[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_DivNoNan_set_operation_ac586862},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_DivNoNan_get_z_451116f5},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_DivNoNan_set_z_f2ae4b8e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DivNoNan_assign_2cc08eda},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DivNoNan_assign_2cc08eda},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -8691,7 +8691,7 @@ static constexpr bwrt::Entry bw_ops_Equal_table_84b3944a[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Equal_set_operation_029d953b},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_Equal_get_z_6eb4a6e3},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_Equal_set_z_bb5588b7},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Equal_assign_01737372},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Equal_assign_01737372},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -8839,7 +8839,7 @@ static constexpr bwrt::Entry bw_ops_Erf_table_40d9ee2f[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Erf_set_operation_325bcb25},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Erf_get_y_7585899f},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Erf_set_y_a423664b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Erf_assign_7922af48},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Erf_assign_7922af48},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -8932,7 +8932,7 @@ static constexpr bwrt::Entry bw_ops_Erfc_table_204fef26[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Erfc_set_operation_76dc274d},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Erfc_get_y_04d44c9e},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Erfc_set_y_85bbfcbc},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Erfc_assign_e9e81d8b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Erfc_assign_e9e81d8b},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -9025,7 +9025,7 @@ static constexpr bwrt::Entry bw_ops_Erfinv_table_f6532f59[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Erfinv_set_operation_4fa9b688},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Erfinv_get_y_cb421f65},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Erfinv_set_y_a7916ba6},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Erfinv_assign_9f03d0cb},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Erfinv_assign_9f03d0cb},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -9143,7 +9143,7 @@ static constexpr bwrt::Entry bw_ops_EuclideanNorm_table_a75f70b9[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_EuclideanNorm_set_operation_ab0ad77b},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_EuclideanNorm_get_output_ab412651},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_EuclideanNorm_set_output_630d4ca3},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_EuclideanNorm_assign_511f1c7b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_EuclideanNorm_assign_511f1c7b},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -9292,7 +9292,7 @@ static constexpr bwrt::Entry bw_ops_Exp_table_6e6ffe8e[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Exp_set_operation_2bfec80c},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Exp_get_y_59b85fca},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Exp_set_y_881eb01e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Exp_assign_1f7f131c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Exp_assign_1f7f131c},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -9385,7 +9385,7 @@ static constexpr bwrt::Entry bw_ops_Expm1_table_b80ae982[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Expm1_set_operation_632acb5b},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Expm1_get_y_3b8d8d62},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Expm1_set_y_ee6ca336},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Expm1_assign_11ac80b2},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Expm1_assign_11ac80b2},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -9478,7 +9478,7 @@ static constexpr bwrt::Entry bw_ops_Floor_table_d948fc5d[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Floor_set_operation_39514f8b},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Floor_get_y_e129bacc},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Floor_set_y_34c89498},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Floor_assign_c78316da},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Floor_assign_c78316da},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -9572,7 +9572,7 @@ static constexpr bwrt::Entry bw_ops_FloorDiv_table_bba53384[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_FloorDiv_set_operation_845ac678},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_FloorDiv_get_z_b75d6da9},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_FloorDiv_set_z_00e230d2},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_FloorDiv_assign_490715c1},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_FloorDiv_assign_490715c1},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -9666,7 +9666,7 @@ static constexpr bwrt::Entry bw_ops_FloorMod_table_255f8707[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_FloorMod_set_operation_4203f1c8},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_FloorMod_get_z_7bf8e256},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_FloorMod_set_z_cc47bf2d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_FloorMod_assign_ccb19c9d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_FloorMod_assign_ccb19c9d},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -9759,7 +9759,7 @@ static constexpr bwrt::Entry bw_ops_Greater_table_bd25781a[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Greater_set_operation_19f7c846},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_Greater_get_z_3126f62c},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_Greater_set_z_3327b652},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Greater_assign_20e9c2e4},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Greater_assign_20e9c2e4},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -9853,7 +9853,7 @@ static constexpr bwrt::Entry bw_ops_GreaterEqual_table_1b5472d4[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_GreaterEqual_set_operation_5c046aea},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_GreaterEqual_get_z_a21a333b},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_GreaterEqual_set_z_4c183d1d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_GreaterEqual_assign_1faf5a14},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_GreaterEqual_assign_1faf5a14},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -9977,7 +9977,7 @@ static constexpr bwrt::Entry bw_ops_HistogramFixedWidth_table_8438473b[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_HistogramFixedWidth_set_operation_d8fcc6d1},
   {"get out(self: Self ref const) -> Output ref | field", bw_ops_HistogramFixedWidth_get_out_c009a3e8},
   {"set out(self: Self ref, value: Output const keep pointees) | field", bw_ops_HistogramFixedWidth_set_out_0845c91a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_HistogramFixedWidth_assign_20887032},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_HistogramFixedWidth_assign_20887032},
   {"value _offsets='operation:0,out:32'"},
   {},
 };
@@ -10128,7 +10128,7 @@ static constexpr bwrt::Entry bw_ops_Igamma_table_c85b9835[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Igamma_set_operation_0170136d},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_Igamma_get_z_902ec117},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_Igamma_set_z_fcfdb5d4},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Igamma_assign_ca9ada16},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Igamma_assign_ca9ada16},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -10221,7 +10221,7 @@ static constexpr bwrt::Entry bw_ops_Igammac_table_dda5942a[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Igammac_set_operation_8cc55b5c},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_Igammac_get_z_83cc85d9},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_Igammac_set_z_81cdc5a7},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Igammac_assign_1199d9ed},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Igammac_assign_1199d9ed},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -10335,7 +10335,7 @@ static constexpr bwrt::Entry bw_ops_Imag_table_c02855d7[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Imag_set_operation_167b218a},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Imag_get_output_a76d0d38},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Imag_set_output_830b4d19},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Imag_assign_c373990f},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Imag_assign_c373990f},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -10483,7 +10483,7 @@ static constexpr bwrt::Entry bw_ops_Inv_table_9d802cd2[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Inv_set_operation_47ffc8c2},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Inv_get_y_21d86b6a},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Inv_set_y_f07e84be},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Inv_assign_863c1d1e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Inv_assign_863c1d1e},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -10576,7 +10576,7 @@ static constexpr bwrt::Entry bw_ops_IsFinite_table_c159f97e[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_IsFinite_set_operation_a72075bc},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_IsFinite_get_y_7cf98b3d},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_IsFinite_set_y_cb46d646},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_IsFinite_assign_3c664630},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_IsFinite_assign_3c664630},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -10669,7 +10669,7 @@ static constexpr bwrt::Entry bw_ops_IsInf_table_33808ff7[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_IsInf_set_operation_014a4346},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_IsInf_get_y_ca149c03},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_IsInf_set_y_1ff5b257},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_IsInf_assign_fe5eb601},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_IsInf_assign_fe5eb601},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -10762,7 +10762,7 @@ static constexpr bwrt::Entry bw_ops_IsNan_table_bdec0754[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_IsNan_set_operation_2fec6c32},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_IsNan_get_y_ffb5c794},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_IsNan_set_y_2a54e9c0},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_IsNan_assign_6ffb3c3a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_IsNan_assign_6ffb3c3a},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -10855,7 +10855,7 @@ static constexpr bwrt::Entry bw_ops_Less_table_b929c204[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Less_set_operation_a52c595e},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_Less_get_z_ea906ec9},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_Less_set_z_6bffdeeb},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Less_assign_3ad6ba0b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Less_assign_3ad6ba0b},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -10949,7 +10949,7 @@ static constexpr bwrt::Entry bw_ops_LessEqual_table_db3dc9a9[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_LessEqual_set_operation_90e61782},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_LessEqual_get_z_a354b57e},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_LessEqual_set_z_6434a297},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_LessEqual_assign_0861297d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_LessEqual_assign_0861297d},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -11042,7 +11042,7 @@ static constexpr bwrt::Entry bw_ops_Lgamma_table_36f04692[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Lgamma_set_operation_5fd380b1},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Lgamma_get_y_eeb2f189},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Lgamma_set_y_8261854a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Lgamma_assign_aaca8593},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Lgamma_assign_aaca8593},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -11135,7 +11135,7 @@ static constexpr bwrt::Entry bw_ops_Log_table_bf798dad[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Log_set_operation_23310989},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Log_get_y_58ab50c7},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Log_set_y_890dbf13},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Log_assign_5f6f7b76},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Log_assign_5f6f7b76},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -11228,7 +11228,7 @@ static constexpr bwrt::Entry bw_ops_Log1p_table_ea71eddd[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Log1p_set_operation_17a5ec90},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Log1p_get_y_d20fefa3},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Log1p_set_y_07eec1f7},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Log1p_assign_3bbcf6da},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Log1p_assign_3bbcf6da},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -11322,7 +11322,7 @@ static constexpr bwrt::Entry bw_ops_LogicalAnd_table_1ad16f2c[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_LogicalAnd_set_operation_61b70279},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_LogicalAnd_get_z_b1c8e8ca},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_LogicalAnd_set_z_68d9d201},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_LogicalAnd_assign_035acc59},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_LogicalAnd_assign_035acc59},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -11415,7 +11415,7 @@ static constexpr bwrt::Entry bw_ops_LogicalNot_table_da591dd5[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_LogicalNot_set_operation_62b74f1b},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_LogicalNot_get_y_0684f759},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_LogicalNot_set_y_df95cd92},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_LogicalNot_assign_51fdae97},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_LogicalNot_assign_51fdae97},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -11509,7 +11509,7 @@ static constexpr bwrt::Entry bw_ops_LogicalOr_table_a9941fae[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_LogicalOr_set_operation_d58a680c},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_LogicalOr_get_z_7a6f2d77},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_LogicalOr_set_z_bd0f3a9e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_LogicalOr_assign_e05198af},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_LogicalOr_assign_e05198af},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -11639,7 +11639,7 @@ static constexpr bwrt::Entry bw_ops_MatMul_table_c4fa170d[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MatMul_set_operation_1d1fb013},
   {"get product(self: Self ref const) -> Output ref | field", bw_ops_MatMul_get_product_23f52464},
   {"set product(self: Self ref, value: Output const keep pointees) | field", bw_ops_MatMul_set_product_4445490f},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MatMul_assign_8ce22768},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MatMul_assign_8ce22768},
   {"value _offsets='operation:0,product:32'"},
   {},
 };
@@ -11859,7 +11859,7 @@ static constexpr bwrt::Entry bw_ops_Max_table_97c453ea[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Max_set_operation_17477b7d},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Max_get_output_8bea7436},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Max_set_output_5909f3c5},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Max_assign_4ce53393},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Max_assign_4ce53393},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -12007,7 +12007,7 @@ static constexpr bwrt::Entry bw_ops_Maximum_table_5cb89027[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Maximum_set_operation_e11d691f},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_Maximum_get_z_b82bd49f},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_Maximum_set_z_ba2a94e1},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Maximum_assign_85cb4137},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Maximum_assign_85cb4137},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -12124,7 +12124,7 @@ static constexpr bwrt::Entry bw_ops_Mean_table_73cce21f[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Mean_set_operation_5d0ff4f3},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Mean_get_output_7352bfa2},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Mean_set_output_5734ff83},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Mean_assign_bee15b27},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Mean_assign_bee15b27},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -12294,7 +12294,7 @@ static constexpr bwrt::Entry bw_ops_Min_table_63e36b34[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Min_set_operation_15dd14a7},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Min_get_output_096f6a93},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Min_set_output_db8ced60},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Min_assign_fe681b5a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Min_assign_fe681b5a},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -12442,7 +12442,7 @@ static constexpr bwrt::Entry bw_ops_Minimum_table_d05e6ec5[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Minimum_set_operation_dfb27ee0},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_Minimum_get_z_8ca55f75},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_Minimum_set_z_8ea41f0b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Minimum_assign_e09bbcef},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Minimum_assign_e09bbcef},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -12535,7 +12535,7 @@ static constexpr bwrt::Entry bw_ops_Mod_table_56110bb1[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Mod_set_operation_fd7308b3},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_Mod_get_z_087c62e5},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_Mod_set_z_d9da8d31},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Mod_assign_462c2412},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Mod_assign_462c2412},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -12629,7 +12629,7 @@ static constexpr bwrt::Entry bw_ops_MulNoNan_table_5d4cca33[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MulNoNan_set_operation_e9bd057b},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_MulNoNan_get_z_a7300dac},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_MulNoNan_set_z_108f50d7},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MulNoNan_assign_54455224},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MulNoNan_assign_54455224},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -12757,7 +12757,7 @@ static constexpr bwrt::Entry bw_ops_Multinomial_table_5f98231a[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Multinomial_set_operation_76cb1147},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Multinomial_get_output_92afa7aa},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Multinomial_set_output_cd1f256a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Multinomial_assign_1959cff2},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Multinomial_assign_1959cff2},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -12941,7 +12941,7 @@ static constexpr bwrt::Entry bw_ops_Multiply_table_be3b10b2[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Multiply_set_operation_5878c487},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_Multiply_get_z_38b460e8},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_Multiply_set_z_8f0b3d93},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Multiply_assign_70c40af7},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Multiply_assign_70c40af7},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -13034,7 +13034,7 @@ static constexpr bwrt::Entry bw_ops_MutexLock_table_2c4a6097[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MutexLock_set_operation_c03474fb},
   {"get mutex_lock(self: Self ref const) -> Output ref | field", bw_ops_MutexLock_get_mutex_lock_2038fe7d},
   {"set mutex_lock(self: Self ref, value: Output const keep pointees) | field", bw_ops_MutexLock_set_mutex_lock_8064242c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MutexLock_assign_4886bfad},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MutexLock_assign_4886bfad},
   {"value _offsets='operation:0,mutex_lock:32'"},
   {},
 };
@@ -13152,7 +13152,7 @@ static constexpr bwrt::Entry bw_ops_MutexV2_table_02bee837[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MutexV2_set_operation_771d549f},
   {"get resource(self: Self ref const) -> Output ref | field", bw_ops_MutexV2_get_resource_3404eb88},
   {"set resource(self: Self ref, value: Output const keep pointees) | field", bw_ops_MutexV2_set_resource_6bb46948},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MutexV2_assign_b2d2e123},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MutexV2_assign_b2d2e123},
   {"value _offsets='operation:0,resource:32'"},
   {},
 };
@@ -13230,7 +13230,7 @@ static constexpr bwrt::Entry bw_ops_MutexV2_Attrs_table_fe70cab7[] = {
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_MutexV2_Attrs_set_container_55a4f232},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_MutexV2_Attrs_get_shared_name_b2009f41},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_MutexV2_Attrs_set_shared_name_bd9d328d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MutexV2_Attrs_assign_803e16ad},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MutexV2_Attrs_assign_803e16ad},
   {"value _offsets='container_:0,shared_name_:16'"},
   {},
 };
@@ -13323,7 +13323,7 @@ static constexpr bwrt::Entry bw_ops_Ndtri_table_50e33b5a[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Ndtri_set_operation_b3e3bc94},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Ndtri_get_y_5757e92e},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Ndtri_set_y_82b6c77a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Ndtri_assign_a11dff51},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Ndtri_assign_a11dff51},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -13416,7 +13416,7 @@ static constexpr bwrt::Entry bw_ops_Negate_table_2efac57f[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Negate_set_operation_6f227321},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Negate_get_y_0d898267},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Negate_set_y_615af6a4},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Negate_assign_87ec3f62},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Negate_assign_87ec3f62},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -13510,7 +13510,7 @@ static constexpr bwrt::Entry bw_ops_NextAfter_table_213ba809[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_NextAfter_set_operation_ae77b031},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_NextAfter_get_output_47200d8e},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_NextAfter_set_output_9d270533},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_NextAfter_assign_3980a70e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_NextAfter_assign_3980a70e},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -13628,7 +13628,7 @@ static constexpr bwrt::Entry bw_ops_NotEqual_table_6804975f[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_NotEqual_set_operation_f8d1fe6d},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_NotEqual_get_z_823103a9},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_NotEqual_set_z_358e5ed2},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_NotEqual_assign_b9826ed7},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_NotEqual_assign_b9826ed7},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -13828,7 +13828,7 @@ static constexpr bwrt::Entry bw_ops_ParameterizedTruncatedNormal_table_caf79477[
       bw_ops_ParameterizedTruncatedNormal_set_operation_edf338a1},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_ParameterizedTruncatedNormal_get_output_622e54d6},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_ParameterizedTruncatedNormal_set_output_ad061c5c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ParameterizedTruncatedNormal_assign_f9fe8422},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ParameterizedTruncatedNormal_assign_f9fe8422},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -13996,7 +13996,7 @@ static constexpr bwrt::Entry bw_ops_Polygamma_table_e90406d2[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Polygamma_set_operation_6cca76f5},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_Polygamma_get_z_c815c0c8},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_Polygamma_set_z_0f75d721},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Polygamma_assign_0ef47bcf},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Polygamma_assign_0ef47bcf},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -14089,7 +14089,7 @@ static constexpr bwrt::Entry bw_ops_Pow_table_075b1b41[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Pow_set_operation_2be0e7cd},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_Pow_get_z_50d86ee6},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_Pow_set_z_817e8132},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Pow_assign_8f47edee},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Pow_assign_8f47edee},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -14206,7 +14206,7 @@ static constexpr bwrt::Entry bw_ops_Prod_table_bcc3fa74[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Prod_set_operation_2d4d1151},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Prod_get_output_1dfcda24},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Prod_set_output_399a9a05},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Prod_assign_879dc210},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Prod_assign_879dc210},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -14355,7 +14355,7 @@ static constexpr bwrt::Entry bw_ops_QuantizeDownAndShrinkRange_table_276fd9b1[] 
   {"set output_min(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizeDownAndShrinkRange_set_output_min_ef76b2c5},
   {"get output_max(self: Self ref const) -> Output ref | field", bw_ops_QuantizeDownAndShrinkRange_get_output_max_c22f4404},
   {"set output_max(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizeDownAndShrinkRange_set_output_max_eaf2369e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QuantizeDownAndShrinkRange_assign_bbd909d5},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QuantizeDownAndShrinkRange_assign_bbd909d5},
   {"value _offsets='operation:0,output:32,output_min:72,output_max:112'"},
   {},
 };
@@ -14476,7 +14476,7 @@ static constexpr bwrt::Entry bw_ops_QuantizedAdd_table_2e6ec7fe[] = {
   {"set min_z(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizedAdd_set_min_z_294cd946},
   {"get max_z(self: Self ref const) -> Output ref | field", bw_ops_QuantizedAdd_get_max_z_cdbf18b0},
   {"set max_z(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizedAdd_set_max_z_78b5d089},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QuantizedAdd_assign_8d4ef6aa},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QuantizedAdd_assign_8d4ef6aa},
   {"value _offsets='operation:0,z:32,min_z:72,max_z:112'"},
   {},
 };
@@ -14673,7 +14673,7 @@ static constexpr bwrt::Entry bw_ops_QuantizedMatMul_table_73c2ca1a[] = {
   {"set min_out(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizedMatMul_set_min_out_a0bc1400},
   {"get max_out(self: Self ref const) -> Output ref | field", bw_ops_QuantizedMatMul_get_max_out_b8afdab5},
   {"set max_out(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizedMatMul_set_max_out_18f300e4},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QuantizedMatMul_assign_65700e28},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QuantizedMatMul_assign_65700e28},
   {"value _offsets='operation:0,out:32,min_out:72,max_out:112'"},
   {},
 };
@@ -14904,7 +14904,7 @@ static constexpr bwrt::Entry bw_ops_QuantizedMul_table_50d33aaf[] = {
   {"set min_z(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizedMul_set_min_z_fdce5089},
   {"get max_z(self: Self ref const) -> Output ref | field", bw_ops_QuantizedMul_get_max_z_193d917f},
   {"set max_z(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizedMul_set_max_z_ac375946},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QuantizedMul_assign_77669103},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QuantizedMul_assign_77669103},
   {"value _offsets='operation:0,z:32,min_z:72,max_z:112'"},
   {},
 };
@@ -15085,7 +15085,7 @@ static constexpr bwrt::Entry bw_ops_RaggedBincount_table_27754fca[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_RaggedBincount_set_operation_51a7e533},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_RaggedBincount_get_output_5ef64b87},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_RaggedBincount_set_output_0d8d94dd},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_RaggedBincount_assign_b70b8c80},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_RaggedBincount_assign_b70b8c80},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -15264,7 +15264,7 @@ static constexpr bwrt::Entry bw_ops_RandomGamma_table_45c16aeb[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_RandomGamma_set_operation_0444a618},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_RandomGamma_get_output_254c314a},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_RandomGamma_set_output_7afcb38a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_RandomGamma_assign_cb06c4bf},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_RandomGamma_assign_cb06c4bf},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -15456,7 +15456,7 @@ static constexpr bwrt::Entry bw_ops_RandomNormal_table_0d51a7e3[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_RandomNormal_set_operation_9cb49e2d},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_RandomNormal_get_output_8e909349},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_RandomNormal_set_output_15abe17b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_RandomNormal_assign_4a1fabf5},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_RandomNormal_assign_4a1fabf5},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -15659,7 +15659,7 @@ static constexpr bwrt::Entry bw_ops_RandomPoissonV2_table_99e75abe[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_RandomPoissonV2_set_operation_e21bef8e},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_RandomPoissonV2_get_output_eb411349},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_RandomPoissonV2_set_output_60acd07c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_RandomPoissonV2_assign_2e8ddfb2},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_RandomPoissonV2_assign_2e8ddfb2},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -15869,7 +15869,7 @@ static constexpr bwrt::Entry bw_ops_RandomShuffle_table_fc449060[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_RandomShuffle_set_operation_85bf685a},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_RandomShuffle_get_output_fc38fe22},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_RandomShuffle_set_output_347494d0},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_RandomShuffle_assign_a243d819},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_RandomShuffle_assign_a243d819},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -16062,7 +16062,7 @@ static constexpr bwrt::Entry bw_ops_RandomUniform_table_8e095bd1[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_RandomUniform_set_operation_0d730d50},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_RandomUniform_get_output_459c3f6f},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_RandomUniform_set_output_8dd0559d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_RandomUniform_assign_b237cb6d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_RandomUniform_assign_b237cb6d},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -16264,7 +16264,7 @@ static constexpr bwrt::Entry bw_ops_RandomUniformInt_table_20a58760[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_RandomUniformInt_set_operation_32082312},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_RandomUniformInt_get_output_a8a9b036},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_RandomUniformInt_set_output_fe9199d6},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_RandomUniformInt_assign_cd2a0831},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_RandomUniformInt_assign_cd2a0831},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -16433,7 +16433,7 @@ static constexpr bwrt::Entry bw_ops_Range_table_a7f6d912[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Range_set_operation_b7d7712e},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Range_get_output_dc09610f},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Range_set_output_90441711},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Range_assign_eaed61bb},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Range_assign_eaed61bb},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -16527,7 +16527,7 @@ static constexpr bwrt::Entry bw_ops_ReadVariableOp_table_11f052d0[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ReadVariableOp_set_operation_9e71065e},
   {"get value(self: Self ref const) -> Output ref | field", bw_ops_ReadVariableOp_get_value_24a0c620},
   {"set value(self: Self ref, value: Output const keep pointees) | field", bw_ops_ReadVariableOp_set_value_bf9bb412},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ReadVariableOp_assign_747eb002},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ReadVariableOp_assign_747eb002},
   {"value _offsets='operation:0,value:32'"},
   {},
 };
@@ -16641,7 +16641,7 @@ static constexpr bwrt::Entry bw_ops_Real_table_9aff81f7[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Real_set_operation_3320bd1a},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Real_get_output_4300cdbb},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Real_set_output_67668d9a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Real_assign_2f5c5da7},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Real_assign_2f5c5da7},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -16789,7 +16789,7 @@ static constexpr bwrt::Entry bw_ops_RealDiv_table_a0decae5[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_RealDiv_set_operation_44406467},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_RealDiv_get_z_dfd71ae9},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_RealDiv_set_z_ddd65a97},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_RealDiv_assign_9ce5788d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_RealDiv_assign_9ce5788d},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -16882,7 +16882,7 @@ static constexpr bwrt::Entry bw_ops_Reciprocal_table_050b4071[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Reciprocal_set_operation_2f97ad79},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Reciprocal_get_y_0a04c83e},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Reciprocal_set_y_d315f2f5},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Reciprocal_assign_332a6837},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Reciprocal_assign_332a6837},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -16963,7 +16963,7 @@ static constexpr bwrt::Entry bw_ops_RequantizationRange_table_115ac933[] = {
   {"set output_min(self: Self ref, value: Output const keep pointees) | field", bw_ops_RequantizationRange_set_output_min_c0a8f747},
   {"get output_max(self: Self ref const) -> Output ref | field", bw_ops_RequantizationRange_get_output_max_0952b20c},
   {"set output_max(self: Self ref, value: Output const keep pointees) | field", bw_ops_RequantizationRange_set_output_max_9b8fa13a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_RequantizationRange_assign_441dfb26},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_RequantizationRange_assign_441dfb26},
   {"value _offsets='operation:0,output_min:32,output_max:72'"},
   {},
 };
@@ -17054,7 +17054,7 @@ static constexpr bwrt::Entry bw_ops_Requantize_table_b1c2b219[] = {
   {"set output_min(self: Self ref, value: Output const keep pointees) | field", bw_ops_Requantize_set_output_min_7dd2e689},
   {"get output_max(self: Self ref const) -> Output ref | field", bw_ops_Requantize_get_output_max_139b81c2},
   {"set output_max(self: Self ref, value: Output const keep pointees) | field", bw_ops_Requantize_set_output_max_0f57bc7a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Requantize_assign_4ddbdd53},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Requantize_assign_4ddbdd53},
   {"value _offsets='operation:0,output:32,output_min:72,output_max:112'"},
   {},
 };
@@ -17180,7 +17180,7 @@ static constexpr bwrt::Entry bw_ops_ResourceGather_table_75fd1086[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResourceGather_set_operation_e8582b08},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_ResourceGather_get_output_2cd9cfb7},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_ResourceGather_set_output_7fa210ed},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceGather_assign_b4d9b4b7},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceGather_assign_b4d9b4b7},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -17351,7 +17351,7 @@ static constexpr bwrt::Entry bw_ops_ResourceGatherNd_table_76c9eb56[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResourceGatherNd_set_operation_1f3e0508},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_ResourceGatherNd_get_output_c088e43b},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_ResourceGatherNd_set_output_96b0cddb},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceGatherNd_assign_877023b9},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceGatherNd_assign_877023b9},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -17422,7 +17422,7 @@ static constexpr bwrt::Entry bw_ops_ResourceScatterAdd_table_c47283ba[] = {
   {"@convert operator(self: Self ref const) -> Operation", bw_ops_ResourceScatterAdd_operator_c33fa136},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceScatterAdd_get_operation_fdcebab4},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResourceScatterAdd_set_operation_7b415c31},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceScatterAdd_assign_60fa4a29},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceScatterAdd_assign_60fa4a29},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -17493,7 +17493,7 @@ static constexpr bwrt::Entry bw_ops_ResourceScatterDiv_table_cee39805[] = {
   {"@convert operator(self: Self ref const) -> Operation", bw_ops_ResourceScatterDiv_operator_da9a35ff},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceScatterDiv_get_operation_2c302d66},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResourceScatterDiv_set_operation_aabfcbe3},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceScatterDiv_assign_79b99f4e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceScatterDiv_assign_79b99f4e},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -17564,7 +17564,7 @@ static constexpr bwrt::Entry bw_ops_ResourceScatterMax_table_2de4b1b3[] = {
   {"@convert operator(self: Self ref const) -> Operation", bw_ops_ResourceScatterMax_operator_f12c281b},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceScatterMax_get_operation_46d48728},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResourceScatterMax_set_operation_c05b61ad},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceScatterMax_assign_7861422c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceScatterMax_assign_7861422c},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -17635,7 +17635,7 @@ static constexpr bwrt::Entry bw_ops_ResourceScatterMin_table_dac75928[] = {
   {"@convert operator(self: Self ref const) -> Operation", bw_ops_ResourceScatterMin_operator_4ca96e2b},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceScatterMin_get_operation_af212b17},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResourceScatterMin_set_operation_29aecd92},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceScatterMin_assign_75982cd2},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceScatterMin_assign_75982cd2},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -17706,7 +17706,7 @@ static constexpr bwrt::Entry bw_ops_ResourceScatterMul_table_b6d3041b[] = {
   {"@convert operator(self: Self ref const) -> Operation", bw_ops_ResourceScatterMul_operator_6bc5c4a8},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceScatterMul_get_operation_a034231d},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResourceScatterMul_set_operation_26bbc598},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceScatterMul_assign_82ebab2a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceScatterMul_assign_82ebab2a},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -17777,7 +17777,7 @@ static constexpr bwrt::Entry bw_ops_ResourceScatterSub_table_a1a52662[] = {
   {"@convert operator(self: Self ref const) -> Operation", bw_ops_ResourceScatterSub_operator_858919a8},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceScatterSub_get_operation_fea2a8c5},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResourceScatterSub_set_operation_782d4e40},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceScatterSub_assign_23024f25},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceScatterSub_assign_23024f25},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -17850,7 +17850,7 @@ static constexpr bwrt::Entry bw_ops_ResourceScatterUpdate_table_a674daba[] = {
   {"@convert operator(self: Self ref const) -> Operation", bw_ops_ResourceScatterUpdate_operator_8f8c89ef},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceScatterUpdate_get_operation_146517e4},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResourceScatterUpdate_set_operation_86b804d2},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceScatterUpdate_assign_cf85014b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceScatterUpdate_assign_cf85014b},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -17943,7 +17943,7 @@ static constexpr bwrt::Entry bw_ops_Rint_table_0f5b91f9[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Rint_set_operation_53c7d80f},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Rint_get_y_00cb893c},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Rint_set_y_81a4391e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Rint_assign_440ae0f2},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Rint_assign_440ae0f2},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -18036,7 +18036,7 @@ static constexpr bwrt::Entry bw_ops_Round_table_4477d646[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Round_set_operation_be03b6e6},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Round_get_y_20741243},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Round_set_y_f5953c17},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Round_assign_46bc701c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Round_assign_46bc701c},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -18129,7 +18129,7 @@ static constexpr bwrt::Entry bw_ops_Rsqrt_table_e5773e55[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Rsqrt_set_operation_85532366},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Rsqrt_get_y_5eae828c},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Rsqrt_set_y_8b4facd8},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Rsqrt_assign_9476dc2e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Rsqrt_assign_9476dc2e},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -18223,7 +18223,7 @@ static constexpr bwrt::Entry bw_ops_SegmentMax_table_cedb4fe4[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SegmentMax_set_operation_0f9c4ecd},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_SegmentMax_get_output_f2ba906a},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_SegmentMax_set_output_47b05853},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SegmentMax_assign_511fecf3},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SegmentMax_assign_511fecf3},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -18319,7 +18319,7 @@ static constexpr bwrt::Entry bw_ops_SegmentMaxV2_table_df1d4526[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SegmentMaxV2_set_operation_d037223b},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_SegmentMaxV2_get_output_233c189c},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_SegmentMaxV2_set_output_b8076aae},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SegmentMaxV2_assign_496ebc87},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SegmentMaxV2_assign_496ebc87},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -18413,7 +18413,7 @@ static constexpr bwrt::Entry bw_ops_SegmentMean_table_942dd004[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SegmentMean_set_operation_629ca858},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_SegmentMean_get_output_6dc3528e},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_SegmentMean_set_output_3273d04e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SegmentMean_assign_8d2a332e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SegmentMean_assign_8d2a332e},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -18507,7 +18507,7 @@ static constexpr bwrt::Entry bw_ops_SegmentMin_table_3afc773a[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SegmentMin_set_operation_625125a9},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_SegmentMin_get_output_7f082df1},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_SegmentMin_set_output_ca02e5c8},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SegmentMin_assign_3c26ac96},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SegmentMin_assign_3c26ac96},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -18603,7 +18603,7 @@ static constexpr bwrt::Entry bw_ops_SegmentMinV2_table_e8a4e10e[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SegmentMinV2_set_operation_6ff971f1},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_SegmentMinV2_get_output_a6f53f9a},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_SegmentMinV2_set_output_3dce4da8},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SegmentMinV2_assign_cf52d20c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SegmentMinV2_assign_cf52d20c},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -18697,7 +18697,7 @@ static constexpr bwrt::Entry bw_ops_SegmentProd_table_5b22c86f[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SegmentProd_set_operation_0b3c8b83},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_SegmentProd_get_output_0a3c8aec},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_SegmentProd_set_output_558c082c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SegmentProd_assign_824c8273},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SegmentProd_assign_824c8273},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -18794,7 +18794,7 @@ static constexpr bwrt::Entry bw_ops_SegmentProdV2_table_74b687dc[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SegmentProdV2_set_operation_21988d14},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_SegmentProdV2_get_output_409c2f08},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_SegmentProdV2_set_output_88d045fa},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SegmentProdV2_assign_2a4b10f9},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SegmentProdV2_assign_2a4b10f9},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -18888,7 +18888,7 @@ static constexpr bwrt::Entry bw_ops_SegmentSum_table_17d6a28d[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SegmentSum_set_operation_3989df77},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_SegmentSum_get_output_d2289de0},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_SegmentSum_set_output_672255d9},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SegmentSum_assign_33c0e106},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SegmentSum_assign_33c0e106},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -18984,7 +18984,7 @@ static constexpr bwrt::Entry bw_ops_SegmentSumV2_table_b599d200[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SegmentSumV2_set_operation_83255e3c},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_SegmentSumV2_get_output_30602024},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_SegmentSumV2_set_output_ab5b5216},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SegmentSumV2_assign_8edfbbbb},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SegmentSumV2_assign_8edfbbbb},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -19080,7 +19080,7 @@ static constexpr bwrt::Entry bw_ops_SelectV2_table_180f8d65[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SelectV2_set_operation_25e2ca7b},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_SelectV2_get_output_3d2eac2d},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_SelectV2_set_output_5a9ec146},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SelectV2_assign_5214ddfe},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SelectV2_assign_5214ddfe},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -19173,7 +19173,7 @@ static constexpr bwrt::Entry bw_ops_Sigmoid_table_7b9f21e5[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Sigmoid_set_operation_bbbcba67},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Sigmoid_get_y_e76106ed},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Sigmoid_set_y_e5604693},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Sigmoid_assign_45db3d8a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Sigmoid_assign_45db3d8a},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -19266,7 +19266,7 @@ static constexpr bwrt::Entry bw_ops_Sign_table_7df55c28[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Sign_set_operation_4f66c557},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Sign_get_y_c7090648},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Sign_set_y_4666b66a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Sign_assign_8b4bf530},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Sign_assign_8b4bf530},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -19359,7 +19359,7 @@ static constexpr bwrt::Entry bw_ops_Sin_table_fae06201[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Sin_set_operation_149e22c0},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Sin_get_y_5d079377},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Sin_set_y_8ca17ca3},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Sin_assign_4beb4535},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Sin_assign_4beb4535},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -19452,7 +19452,7 @@ static constexpr bwrt::Entry bw_ops_Sinh_table_e86311b5[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Sinh_set_operation_84d5429a},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Sinh_get_y_fc2a3df0},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Sinh_set_y_7d458dd2},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Sinh_assign_d44c68ef},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Sinh_assign_d44c68ef},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -19581,7 +19581,7 @@ static constexpr bwrt::Entry bw_ops_SparseBincount_table_f2b645f4[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SparseBincount_set_operation_fdf50f81},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_SparseBincount_get_output_2f83ec6d},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseBincount_set_output_7cf83337},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseBincount_assign_9ad43289},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseBincount_assign_9ad43289},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -19770,7 +19770,7 @@ static constexpr bwrt::Entry bw_ops_SparseMatMul_table_230ac1e8[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SparseMatMul_set_operation_f076658d},
   {"get product(self: Self ref const) -> Output ref | field", bw_ops_SparseMatMul_get_product_049253f8},
   {"set product(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseMatMul_set_product_57e98ca2},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseMatMul_assign_22c7947f},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseMatMul_assign_22c7947f},
   {"value _offsets='operation:0,product:32'"},
   {},
 };
@@ -20000,7 +20000,7 @@ static constexpr bwrt::Entry bw_ops_SparseSegmentMean_table_d3dd6815[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SparseSegmentMean_set_operation_3337d091},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_SparseSegmentMean_get_output_e4bf8b00},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseSegmentMean_set_output_44e35151},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseSegmentMean_assign_37ecc24e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseSegmentMean_assign_37ecc24e},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -20159,7 +20159,7 @@ static constexpr bwrt::Entry bw_ops_SparseSegmentMeanGrad_table_bff71d48[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SparseSegmentMeanGrad_set_operation_7a73b678},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_SparseSegmentMeanGrad_get_output_18824f4f},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseSegmentMeanGrad_set_output_2bf526de},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseSegmentMeanGrad_assign_1335b932},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseSegmentMeanGrad_assign_1335b932},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -20245,7 +20245,7 @@ static constexpr bwrt::Entry bw_ops_SparseSegmentMeanGradV2_table_58caf737[] = {
       bw_ops_SparseSegmentMeanGradV2_get_sorted_unique_indices_a32890bf},
   {"set sorted_unique_indices(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_SparseSegmentMeanGradV2_set_sorted_unique_indices_1ddbe71b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseSegmentMeanGradV2_assign_87883890},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseSegmentMeanGradV2_assign_87883890},
   {"value _offsets='operation:0,output:32,sorted_unique_indices:72'"},
   {},
 };
@@ -20384,7 +20384,8 @@ static constexpr bwrt::Entry bw_ops_SparseSegmentMeanWithNumSegments_table_32727
       bw_ops_SparseSegmentMeanWithNumSegments_set_operation_f337b884},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_SparseSegmentMeanWithNumSegments_get_output_c0f97009},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseSegmentMeanWithNumSegments_set_output_6a128ba5},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseSegmentMeanWithNumSegments_assign_122bb384},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_SparseSegmentMeanWithNumSegments_assign_122bb384},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -20569,7 +20570,7 @@ static constexpr bwrt::Entry bw_ops_SparseSegmentSqrtN_table_b7fc8393[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SparseSegmentSqrtN_set_operation_c6da6a7e},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_SparseSegmentSqrtN_get_output_169568f1},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseSegmentSqrtN_set_output_0a595549},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseSegmentSqrtN_assign_d5575b69},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseSegmentSqrtN_assign_d5575b69},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -20728,7 +20729,7 @@ static constexpr bwrt::Entry bw_ops_SparseSegmentSqrtNGrad_table_14327b4c[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SparseSegmentSqrtNGrad_set_operation_3f55be7d},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_SparseSegmentSqrtNGrad_get_output_4e76c948},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseSegmentSqrtNGrad_set_output_c94d1df3},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseSegmentSqrtNGrad_assign_103d3f21},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseSegmentSqrtNGrad_assign_103d3f21},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -20814,7 +20815,7 @@ static constexpr bwrt::Entry bw_ops_SparseSegmentSqrtNGradV2_table_98775d9b[] = 
       bw_ops_SparseSegmentSqrtNGradV2_get_sorted_unique_indices_a47bb902},
   {"set sorted_unique_indices(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_SparseSegmentSqrtNGradV2_set_sorted_unique_indices_757e2d84},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseSegmentSqrtNGradV2_assign_450bad99},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseSegmentSqrtNGradV2_assign_450bad99},
   {"value _offsets='operation:0,output:32,sorted_unique_indices:72'"},
   {},
 };
@@ -20955,7 +20956,8 @@ static constexpr bwrt::Entry bw_ops_SparseSegmentSqrtNWithNumSegments_table_5b25
       bw_ops_SparseSegmentSqrtNWithNumSegments_set_operation_511c4c12},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_SparseSegmentSqrtNWithNumSegments_get_output_d23495a9},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseSegmentSqrtNWithNumSegments_set_output_0dfe9191},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseSegmentSqrtNWithNumSegments_assign_8101ed14},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_SparseSegmentSqrtNWithNumSegments_assign_8101ed14},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -21140,7 +21142,7 @@ static constexpr bwrt::Entry bw_ops_SparseSegmentSum_table_55a1cc63[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SparseSegmentSum_set_operation_f89003e5},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_SparseSegmentSum_get_output_a584b456},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseSegmentSum_set_output_f3bc9db6},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseSegmentSum_assign_30fe19be},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseSegmentSum_assign_30fe19be},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -21297,7 +21299,7 @@ static constexpr bwrt::Entry bw_ops_SparseSegmentSumGrad_table_a883075b[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SparseSegmentSumGrad_set_operation_3db1fb89},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_SparseSegmentSumGrad_get_output_74a43284},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseSegmentSumGrad_set_output_00d046e9},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseSegmentSumGrad_assign_fadc559d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseSegmentSumGrad_assign_fadc559d},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -21383,7 +21385,7 @@ static constexpr bwrt::Entry bw_ops_SparseSegmentSumGradV2_table_c44758ab[] = {
       bw_ops_SparseSegmentSumGradV2_get_sorted_unique_indices_70b0bd19},
   {"set sorted_unique_indices(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_SparseSegmentSumGradV2_set_sorted_unique_indices_88d7096b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseSegmentSumGradV2_assign_0f48a056},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SparseSegmentSumGradV2_assign_0f48a056},
   {"value _offsets='operation:0,output:32,sorted_unique_indices:72'"},
   {},
 };
@@ -21520,7 +21522,8 @@ static constexpr bwrt::Entry bw_ops_SparseSegmentSumWithNumSegments_table_eedb64
       bw_ops_SparseSegmentSumWithNumSegments_set_operation_5c0beb53},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_SparseSegmentSumWithNumSegments_get_output_963c4e0a},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_SparseSegmentSumWithNumSegments_set_output_778bbd64},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SparseSegmentSumWithNumSegments_assign_91e3cace},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_SparseSegmentSumWithNumSegments_assign_91e3cace},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -21672,7 +21675,7 @@ static constexpr bwrt::Entry bw_ops_Sqrt_table_93c834d7[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Sqrt_set_operation_e67da2b0},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Sqrt_get_y_978638c0},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Sqrt_set_y_16e988e2},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Sqrt_assign_ec0529b4},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Sqrt_assign_ec0529b4},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -21765,7 +21768,7 @@ static constexpr bwrt::Entry bw_ops_Square_table_99d83969[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Square_set_operation_88347381},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Square_get_y_c83fbb91},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Square_set_y_a4eccf52},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Square_assign_f80fea33},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Square_assign_f80fea33},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -21861,7 +21864,7 @@ static constexpr bwrt::Entry bw_ops_SquaredDifference_table_baff6d43[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SquaredDifference_set_operation_b8221d72},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_SquaredDifference_get_z_7ad57d01},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_SquaredDifference_set_z_17f2da9a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SquaredDifference_assign_c1bf7e3b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SquaredDifference_assign_c1bf7e3b},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -21955,7 +21958,7 @@ static constexpr bwrt::Entry bw_ops_Subtract_table_cc7501a9[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Subtract_set_operation_57781bc7},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_Subtract_get_z_a3d113aa},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_Subtract_set_z_146e4ed1},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Subtract_assign_63b5d507},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Subtract_assign_63b5d507},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -22070,7 +22073,7 @@ static constexpr bwrt::Entry bw_ops_Sum_table_4ec9be83[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Sum_set_operation_5bf3e02d},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Sum_get_output_576ddc8b},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Sum_set_output_858e5b78},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Sum_assign_7f644ce7},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Sum_assign_7f644ce7},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -22218,7 +22221,7 @@ static constexpr bwrt::Entry bw_ops_Tan_table_301e3253[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Tan_set_operation_07c4fa37},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Tan_get_y_13bb2e83},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Tan_set_y_c21dc157},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Tan_assign_4d09c0a3},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Tan_assign_4d09c0a3},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -22311,7 +22314,7 @@ static constexpr bwrt::Entry bw_ops_Tanh_table_6dccdf3d[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Tanh_set_operation_cd085982},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Tanh_get_y_29f46359},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Tanh_set_y_a89bd37b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Tanh_assign_8e09fa11},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Tanh_assign_8e09fa11},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -22405,7 +22408,7 @@ static constexpr bwrt::Entry bw_ops_TruncateDiv_table_210f9c22[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TruncateDiv_set_operation_13d95675},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_TruncateDiv_get_z_c9de0b1b},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_TruncateDiv_set_z_c5b10119},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TruncateDiv_assign_91a872cb},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TruncateDiv_assign_91a872cb},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -22499,7 +22502,7 @@ static constexpr bwrt::Entry bw_ops_TruncateMod_table_bff528a1[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TruncateMod_set_operation_646471de},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_TruncateMod_get_z_a533e59e},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_TruncateMod_set_z_a95cef9c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TruncateMod_assign_a1c22bb1},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TruncateMod_assign_a1c22bb1},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -22622,7 +22625,7 @@ static constexpr bwrt::Entry bw_ops_TruncatedNormal_table_b3173740[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TruncatedNormal_set_operation_5cd258e7},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_TruncatedNormal_get_output_02530e6f},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_TruncatedNormal_set_output_89becd5a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TruncatedNormal_assign_20190fab},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TruncatedNormal_assign_20190fab},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -22793,7 +22796,7 @@ static constexpr bwrt::Entry bw_ops_UnsortedSegmentMax_table_5da7d06f[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_UnsortedSegmentMax_set_operation_467bb12d},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_UnsortedSegmentMax_get_output_74857033},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_UnsortedSegmentMax_set_output_68494d8b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_UnsortedSegmentMax_assign_4e22bdc2},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_UnsortedSegmentMax_assign_4e22bdc2},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -22891,7 +22894,7 @@ static constexpr bwrt::Entry bw_ops_UnsortedSegmentMin_table_a980e8b1[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_UnsortedSegmentMin_set_operation_af8e1d12},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_UnsortedSegmentMin_get_output_3280cbdf},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_UnsortedSegmentMin_set_output_2e4cf667},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_UnsortedSegmentMin_assign_43dbd33c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_UnsortedSegmentMin_assign_43dbd33c},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -22990,7 +22993,7 @@ static constexpr bwrt::Entry bw_ops_UnsortedSegmentProd_table_21dbee58[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_UnsortedSegmentProd_set_operation_4c21fc0e},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_UnsortedSegmentProd_get_output_856207f5},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_UnsortedSegmentProd_set_output_40c4f076},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_UnsortedSegmentProd_assign_65ede4d0},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_UnsortedSegmentProd_assign_65ede4d0},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -23088,7 +23091,7 @@ static constexpr bwrt::Entry bw_ops_UnsortedSegmentSum_table_84aa3d06[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_UnsortedSegmentSum_set_operation_88b0bc24},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_UnsortedSegmentSum_get_output_339f0abf},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_UnsortedSegmentSum_set_output_2f533707},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_UnsortedSegmentSum_assign_97456775},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_UnsortedSegmentSum_assign_97456775},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -23221,7 +23224,7 @@ static constexpr bwrt::Entry bw_ops_VarHandleOp_table_5315e03b[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_VarHandleOp_set_operation_0c0373cf},
   {"get resource(self: Self ref const) -> Output ref | field", bw_ops_VarHandleOp_get_resource_4b391266},
   {"set resource(self: Self ref, value: Output const keep pointees) | field", bw_ops_VarHandleOp_set_resource_c0d4d153},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_VarHandleOp_assign_b1dcf6fc},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_VarHandleOp_assign_b1dcf6fc},
   {"value _offsets='operation:0,resource:32'"},
   {},
 };
@@ -23342,7 +23345,7 @@ static constexpr bwrt::Entry bw_ops_VarHandleOp_Attrs_table_4ed69b8e[] = {
       bw_ops_VarHandleOp_Attrs_get_allowed_devices_8e4fb881},
   {"set allowed_devices_(self: Self ref, value: absl::Span<const_tsl::tstring> keep) | field",
       bw_ops_VarHandleOp_Attrs_set_allowed_devices_0ae416d7},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_VarHandleOp_Attrs_assign_b8c67525},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_VarHandleOp_Attrs_assign_b8c67525},
   {"value _offsets='container_:0,shared_name_:16,debug_name_:32,allowed_devices_:48'"},
   {},
 };
@@ -23438,7 +23441,7 @@ static constexpr bwrt::Entry bw_ops_VarIsInitializedOp_table_7c20c759[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_VarIsInitializedOp_set_operation_475cffb7},
   {"get is_initialized(self: Self ref const) -> Output ref | field", bw_ops_VarIsInitializedOp_get_is_initialized_6c538504},
   {"set is_initialized(self: Self ref, value: Output const keep pointees) | field", bw_ops_VarIsInitializedOp_set_is_initialized_448ef79e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_VarIsInitializedOp_assign_2308a55a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_VarIsInitializedOp_assign_2308a55a},
   {"value _offsets='operation:0,is_initialized:32'"},
   {},
 };
@@ -23554,7 +23557,7 @@ static constexpr bwrt::Entry bw_ops_VariableShape_table_0180d04f[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_VariableShape_set_operation_d963a00e},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_VariableShape_get_output_e67a9db5},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_VariableShape_set_output_2e36f747},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_VariableShape_assign_a43ba4f4},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_VariableShape_assign_a43ba4f4},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -23706,7 +23709,7 @@ static constexpr bwrt::Entry bw_ops_Where3_table_28301e05[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Where3_set_operation_3c5a3a64},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Where3_get_output_e11eb97c},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Where3_set_output_1b5dc969},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Where3_assign_5bb50a8e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Where3_assign_5bb50a8e},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -23799,7 +23802,7 @@ static constexpr bwrt::Entry bw_ops_Xdivy_table_aa846405[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Xdivy_set_operation_05289861},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_Xdivy_get_z_824889d2},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_Xdivy_set_z_57a9a786},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Xdivy_assign_7ca0e52e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Xdivy_assign_7ca0e52e},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -23892,7 +23895,7 @@ static constexpr bwrt::Entry bw_ops_Xlog1py_table_6adef64e[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Xlog1py_set_operation_c5c91638},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_Xlog1py_get_z_a7592295},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_Xlog1py_set_z_a55862eb},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Xlog1py_assign_08c2d884},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Xlog1py_assign_08c2d884},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -23985,7 +23988,7 @@ static constexpr bwrt::Entry bw_ops_Xlogy_table_ca4378e2[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Xlogy_set_operation_d87f04e0},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_Xlogy_get_z_873d1952},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_Xlogy_set_z_52dc3706},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Xlogy_assign_39c84e84},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Xlogy_assign_39c84e84},
   {"value _offsets='operation:0,z:32'"},
   {},
 };
@@ -24078,7 +24081,7 @@ static constexpr bwrt::Entry bw_ops_Zeta_table_d23bf64d[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Zeta_set_operation_96f09c8b},
   {"get z(self: Self ref const) -> Output ref | field", bw_ops_Zeta_get_z_80c22b24},
   {"set z(self: Self ref, value: Output const keep pointees) | field", bw_ops_Zeta_set_z_01ad9b06},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Zeta_assign_93f0b693},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Zeta_assign_93f0b693},
   {"value _offsets='operation:0,z:32'"},
   {},
 };

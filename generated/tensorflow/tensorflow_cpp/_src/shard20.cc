@@ -6080,7 +6080,7 @@ static constexpr bwrt::Entry bw_ops_AsString_table_3c5dc378[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_AsString_set_operation_737b0a7e},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_AsString_get_output_741ab3fd},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_AsString_set_output_13aade96},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_AsString_assign_219bde85},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_AsString_assign_219bde85},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -6205,7 +6205,7 @@ static constexpr bwrt::Entry bw_ops_AsString_Attrs_table_197913dd[] = {
   {"set width_(self: Self ref, value: i64) | field", bw_ops_AsString_Attrs_set_width_9d3fcf0b},
   {"get fill_(self: Self ref const) -> strview | field", bw_ops_AsString_Attrs_get_fill_9b7d6a5d},
   {"set fill_(self: Self ref, value: strview keep) | field", bw_ops_AsString_Attrs_set_fill_533100af},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_AsString_Attrs_assign_33588555},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_AsString_Attrs_assign_33588555},
   {"value _offsets='precision_:0,scientific_:8,shortest_:9,width_:16,fill_:24'"},
   {},
 };
@@ -6298,7 +6298,7 @@ static constexpr bwrt::Entry bw_ops_DecodeBase64_table_92a480b2[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_DecodeBase64_set_operation_a025c912},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_DecodeBase64_get_output_bfa76571},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_DecodeBase64_set_output_249c1743},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DecodeBase64_assign_9c8180b7},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DecodeBase64_assign_9c8180b7},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -6412,7 +6412,7 @@ static constexpr bwrt::Entry bw_ops_EncodeBase64_table_6dd0fa64[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_EncodeBase64_set_operation_cec8d9c4},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_EncodeBase64_get_output_69d676c9},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_EncodeBase64_set_output_f2ed04fb},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_EncodeBase64_assign_89960875},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_EncodeBase64_assign_89960875},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -6591,7 +6591,7 @@ static constexpr bwrt::Entry bw_ops_ReduceJoin_table_d3b409a6[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ReduceJoin_set_operation_a96d7e4b},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_ReduceJoin_get_output_7f3036ed},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_ReduceJoin_set_output_ca3afed4},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ReduceJoin_assign_9cc10340},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ReduceJoin_assign_9cc10340},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -6667,7 +6667,7 @@ static constexpr bwrt::Entry bw_ops_ReduceJoin_Attrs_table_9b2107d7[] = {
   {"set keep_dims_(self: Self ref, value: bool) | field", bw_ops_ReduceJoin_Attrs_set_keep_dims_a4f4a0de},
   {"get separator_(self: Self ref const) -> strview | field", bw_ops_ReduceJoin_Attrs_get_separator_7192617b},
   {"set separator_(self: Self ref, value: strview keep) | field", bw_ops_ReduceJoin_Attrs_set_separator_ecc69932},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ReduceJoin_Attrs_assign_d509d711},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ReduceJoin_Attrs_assign_d509d711},
   {"value _offsets='keep_dims_:0,separator_:8'"},
   {},
 };
@@ -6762,7 +6762,7 @@ static constexpr bwrt::Entry bw_ops_RegexFullMatch_table_92a16821[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_RegexFullMatch_set_operation_32029f13},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_RegexFullMatch_get_output_027ab26a},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_RegexFullMatch_set_output_51016d30},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_RegexFullMatch_assign_f8a5381d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_RegexFullMatch_assign_f8a5381d},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -6883,7 +6883,7 @@ static constexpr bwrt::Entry bw_ops_RegexReplace_table_7c912306[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_RegexReplace_set_operation_ef6abe17},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_RegexReplace_get_output_a24501e5},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_RegexReplace_set_output_397e73d7},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_RegexReplace_assign_82097362},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_RegexReplace_assign_82097362},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -7066,7 +7066,7 @@ static constexpr bwrt::Entry bw_ops_StringFormat_table_5f0334ce[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_StringFormat_set_operation_37f12a96},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_StringFormat_get_output_cb1d01ad},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_StringFormat_set_output_5026739f},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_StringFormat_assign_a5e83ac3},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_StringFormat_assign_a5e83ac3},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -7161,7 +7161,7 @@ static constexpr bwrt::Entry bw_ops_StringFormat_Attrs_table_4ebd6210[] = {
   {"set placeholder_(self: Self ref, value: strview keep) | field", bw_ops_StringFormat_Attrs_set_placeholder_26472d8d},
   {"get summarize_(self: Self ref const) -> i64 | field", bw_ops_StringFormat_Attrs_get_summarize_c4350203},
   {"set summarize_(self: Self ref, value: i64) | field", bw_ops_StringFormat_Attrs_set_summarize_56e81135},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_StringFormat_Attrs_assign_bc7ad8f0},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_StringFormat_Attrs_assign_bc7ad8f0},
   {"value _offsets='template_:0,placeholder_:16,summarize_:32'"},
   {},
 };
@@ -7277,7 +7277,7 @@ static constexpr bwrt::Entry bw_ops_StringJoin_table_b3a056ea[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_StringJoin_set_operation_b86c9578},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_StringJoin_get_output_39386c4e},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_StringJoin_set_output_8c32a477},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_StringJoin_assign_7545f757},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_StringJoin_assign_7545f757},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -7336,7 +7336,7 @@ static constexpr bwrt::Entry bw_ops_StringJoin_Attrs_table_ce549e32[] = {
   {"method Separator(self: Self ref, x: strview lends) -> Self", bw_ops_StringJoin_Attrs_Separator_54cbcdee},
   {"get separator_(self: Self ref const) -> strview | field", bw_ops_StringJoin_Attrs_get_separator_b81cac1f},
   {"set separator_(self: Self ref, value: strview keep) | field", bw_ops_StringJoin_Attrs_set_separator_25485456},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_StringJoin_Attrs_assign_fb443a9d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_StringJoin_Attrs_assign_fb443a9d},
   {"value _offsets='separator_:0'"},
   {},
 };
@@ -7451,7 +7451,7 @@ static constexpr bwrt::Entry bw_ops_StringLength_table_4f066ec1[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_StringLength_set_operation_328bd386},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_StringLength_get_output_e1d72dc4},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_StringLength_set_output_7aec5ff6},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_StringLength_assign_569ee5a1},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_StringLength_assign_569ee5a1},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -7510,7 +7510,7 @@ static constexpr bwrt::Entry bw_ops_StringLength_Attrs_table_e6b054ed[] = {
   {"method Unit(self: Self ref, x: strview lends) -> Self", bw_ops_StringLength_Attrs_Unit_f04bb93c},
   {"get unit_(self: Self ref const) -> strview | field", bw_ops_StringLength_Attrs_get_unit_797574e0},
   {"set unit_(self: Self ref, value: strview keep) | field", bw_ops_StringLength_Attrs_set_unit_d929aeb1},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_StringLength_Attrs_assign_5d13c353},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_StringLength_Attrs_assign_5d13c353},
   {"value _offsets='unit_:0'"},
   {},
 };
@@ -7625,7 +7625,7 @@ static constexpr bwrt::Entry bw_ops_StringLower_table_15711ea3[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_StringLower_set_operation_8f1c2448},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_StringLower_get_output_e4bc1544},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_StringLower_set_output_bb0c9784},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_StringLower_assign_1825dd94},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_StringLower_assign_1825dd94},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -7684,7 +7684,7 @@ static constexpr bwrt::Entry bw_ops_StringLower_Attrs_table_cd9d2930[] = {
   {"method Encoding(self: Self ref, x: strview lends) -> Self", bw_ops_StringLower_Attrs_Encoding_619938f4},
   {"get encoding_(self: Self ref const) -> strview | field", bw_ops_StringLower_Attrs_get_encoding_154dad09},
   {"set encoding_(self: Self ref, value: strview keep) | field", bw_ops_StringLower_Attrs_set_encoding_93c24b8c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_StringLower_Attrs_assign_44fbf694},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_StringLower_Attrs_assign_44fbf694},
   {"value _offsets='encoding_:0'"},
   {},
 };
@@ -7769,7 +7769,7 @@ static constexpr bwrt::Entry bw_ops_StringNGrams_table_61dc2fdc[] = {
   {"set ngrams(self: Self ref, value: Output const keep pointees) | field", bw_ops_StringNGrams_set_ngrams_5e093e1d},
   {"get ngrams_splits(self: Self ref const) -> Output ref | field", bw_ops_StringNGrams_get_ngrams_splits_c3bf93ec},
   {"set ngrams_splits(self: Self ref, value: Output const keep pointees) | field", bw_ops_StringNGrams_set_ngrams_splits_cc223e20},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_StringNGrams_assign_53668117},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_StringNGrams_assign_53668117},
   {"value _offsets='operation:0,ngrams:32,ngrams_splits:72'"},
   {},
 };
@@ -7877,7 +7877,7 @@ static constexpr bwrt::Entry bw_ops_StringSplit_table_9b98c1eb[] = {
   {"set values(self: Self ref, value: Output const keep pointees) | field", bw_ops_StringSplit_set_values_392dfe56},
   {"get shape(self: Self ref const) -> Output ref | field", bw_ops_StringSplit_get_shape_59bca8fb},
   {"set shape(self: Self ref, value: Output const keep pointees) | field", bw_ops_StringSplit_set_shape_83bba046},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_StringSplit_assign_6b1ea001},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_StringSplit_assign_6b1ea001},
   {"value _offsets='operation:0,indices:32,values:72,shape:112'"},
   {},
 };
@@ -8042,7 +8042,7 @@ static constexpr bwrt::Entry bw_ops_StringSplitV2_table_42a0ea45[] = {
   {"set values(self: Self ref, value: Output const keep pointees) | field", bw_ops_StringSplitV2_set_values_f60cad8f},
   {"get shape(self: Self ref const) -> Output ref | field", bw_ops_StringSplitV2_get_shape_95953147},
   {"set shape(self: Self ref, value: Output const keep pointees) | field", bw_ops_StringSplitV2_set_shape_ca25b387},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_StringSplitV2_assign_1662a406},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_StringSplitV2_assign_1662a406},
   {"value _offsets='operation:0,indices:32,values:72,shape:112'"},
   {},
 };
@@ -8191,7 +8191,7 @@ static constexpr bwrt::Entry bw_ops_StringStrip_table_0d7991b7[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_StringStrip_set_operation_a349d7f5},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_StringStrip_get_output_527b2650},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_StringStrip_set_output_0dcba490},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_StringStrip_assign_8464b59d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_StringStrip_assign_8464b59d},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -8287,7 +8287,7 @@ static constexpr bwrt::Entry bw_ops_StringToHashBucket_table_b3b8bd68[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_StringToHashBucket_set_operation_25a1f0c7},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_StringToHashBucket_get_output_86846cfd},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_StringToHashBucket_set_output_9a485145},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_StringToHashBucket_assign_159f557e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_StringToHashBucket_assign_159f557e},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -8385,7 +8385,7 @@ static constexpr bwrt::Entry bw_ops_StringToHashBucketFast_table_d5436d2e[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_StringToHashBucketFast_set_operation_c0100b98},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_StringToHashBucketFast_get_output_bc52845a},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_StringToHashBucketFast_set_output_3b6950e1},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_StringToHashBucketFast_assign_d2749b44},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_StringToHashBucketFast_assign_d2749b44},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -8485,7 +8485,7 @@ static constexpr bwrt::Entry bw_ops_StringToHashBucketStrong_table_83eefde7[] = 
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_StringToHashBucketStrong_set_operation_845cdb30},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_StringToHashBucketStrong_get_output_7f3b5c39},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_StringToHashBucketStrong_set_output_f9b4babc},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_StringToHashBucketStrong_assign_18a1c3e3},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_StringToHashBucketStrong_assign_18a1c3e3},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -8600,7 +8600,7 @@ static constexpr bwrt::Entry bw_ops_StringUpper_table_d6a46973[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_StringUpper_set_operation_5e5109dd},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_StringUpper_get_output_31eaec80},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_StringUpper_set_output_6e5a6e40},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_StringUpper_assign_57afd16f},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_StringUpper_assign_57afd16f},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -8659,7 +8659,7 @@ static constexpr bwrt::Entry bw_ops_StringUpper_Attrs_table_16326872[] = {
   {"method Encoding(self: Self ref, x: strview lends) -> Self", bw_ops_StringUpper_Attrs_Encoding_345cdf3a},
   {"get encoding_(self: Self ref const) -> strview | field", bw_ops_StringUpper_Attrs_get_encoding_3a9311d7},
   {"set encoding_(self: Self ref, value: strview keep) | field", bw_ops_StringUpper_Attrs_set_encoding_bc1cf752},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_StringUpper_Attrs_assign_281a0225},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_StringUpper_Attrs_assign_281a0225},
   {"value _offsets='encoding_:0'"},
   {},
 };
@@ -8780,7 +8780,7 @@ static constexpr bwrt::Entry bw_ops_Substr_table_38602d0c[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Substr_set_operation_d5d3d758},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Substr_get_output_ff885259},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Substr_set_output_05cb224c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Substr_assign_fa0ba95a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Substr_assign_fa0ba95a},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -8838,7 +8838,7 @@ static constexpr bwrt::Entry bw_ops_Substr_Attrs_table_1b66ad14[] = {
   {"method Unit(self: Self ref, x: strview lends) -> Self", bw_ops_Substr_Attrs_Unit_64f2027b},
   {"get unit_(self: Self ref const) -> strview | field", bw_ops_Substr_Attrs_get_unit_0668e85a},
   {"set unit_(self: Self ref, value: strview keep) | field", bw_ops_Substr_Attrs_set_unit_59d86a9a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Substr_Attrs_assign_4a74a8bc},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Substr_Attrs_assign_4a74a8bc},
   {"value _offsets='unit_:0'"},
   {},
 };
@@ -8932,7 +8932,7 @@ static constexpr bwrt::Entry bw_ops_UnicodeScript_table_d456c0be[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_UnicodeScript_set_operation_fefe34c8},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_UnicodeScript_get_output_578919e0},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_UnicodeScript_set_output_9fc57312},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_UnicodeScript_assign_cf3cd75d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_UnicodeScript_assign_cf3cd75d},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -9068,7 +9068,7 @@ static constexpr bwrt::Entry bw_ops_UnicodeTranscode_table_1a2718d0[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_UnicodeTranscode_set_operation_721c6b3e},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_UnicodeTranscode_get_output_3e754585},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_UnicodeTranscode_set_output_684d6c65},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_UnicodeTranscode_assign_1d34e0d0},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_UnicodeTranscode_assign_1d34e0d0},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -9164,7 +9164,7 @@ static constexpr bwrt::Entry bw_ops_UnicodeTranscode_Attrs_table_2a51b4bc[] = {
       bw_ops_UnicodeTranscode_Attrs_get_replace_control_characters_1ba55df1},
   {"set replace_control_characters_(self: Self ref, value: bool) | field",
       bw_ops_UnicodeTranscode_Attrs_set_replace_control_characters_cc91b973},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_UnicodeTranscode_Attrs_assign_7bd0a94c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_UnicodeTranscode_Attrs_assign_7bd0a94c},
   {"value _offsets='errors_:0,replacement_char_:16,replace_control_characters_:24'"},
   {},
 };

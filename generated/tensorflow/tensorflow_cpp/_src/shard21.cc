@@ -1456,7 +1456,7 @@ static constexpr bwrt::Entry bw_SessionOptions_table_5e5481dc[] = {
   {"set target(self: Self ref, value: string) | field", bw_SessionOptions_set_target_386f2b56},
   {"get config(self: Self ref const) -> ConfigProto ref | field", bw_SessionOptions_get_config_8167cdc1},
   {"set config(self: Self ref, value: ConfigProto const) | field", bw_SessionOptions_set_config_5b60c57c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_SessionOptions_assign_1eb381c4},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_SessionOptions_assign_1eb381c4},
   {"value _offsets='env:0,target:8,config:40'"},
   {},
 };
@@ -1934,7 +1934,7 @@ static constexpr bwrt::Entry bw_ops_AllCandidateSampler_table_0f469630[] = {
       bw_ops_AllCandidateSampler_get_sampled_expected_count_bed964fc},
   {"set sampled_expected_count(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_AllCandidateSampler_set_sampled_expected_count_bbc37f21},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_AllCandidateSampler_assign_105fbf1c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_AllCandidateSampler_assign_105fbf1c},
   {"value _offsets='operation:0,sampled_candidates:32,true_expected_count:72,sampled_expected_count:112'"},
   {},
 };
@@ -2129,7 +2129,7 @@ static constexpr bwrt::Entry bw_ops_Assign_table_477690c4[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Assign_set_operation_c67ca703},
   {"get output_ref(self: Self ref const) -> Output ref | field", bw_ops_Assign_get_output_ref_f0e1862c},
   {"set output_ref(self: Self ref, value: Output const keep pointees) | field", bw_ops_Assign_set_output_ref_a39a5976},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Assign_assign_ff39e833},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Assign_assign_ff39e833},
   {"value _offsets='operation:0,output_ref:32'"},
   {},
 };
@@ -2318,7 +2318,7 @@ static constexpr bwrt::Entry bw_ops_AssignAdd_table_6d246eab[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_AssignAdd_set_operation_893f32f2},
   {"get output_ref(self: Self ref const) -> Output ref | field", bw_ops_AssignAdd_get_output_ref_86b9be7b},
   {"set output_ref(self: Self ref, value: Output const keep pointees) | field", bw_ops_AssignAdd_set_output_ref_26e5642a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_AssignAdd_assign_5f2e145e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_AssignAdd_assign_5f2e145e},
   {"value _offsets='operation:0,output_ref:32'"},
   {},
 };
@@ -2491,7 +2491,7 @@ static constexpr bwrt::Entry bw_ops_AssignSub_table_4f78a6a0[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_AssignSub_set_operation_47bdd87e},
   {"get output_ref(self: Self ref const) -> Output ref | field", bw_ops_AssignSub_get_output_ref_8230942d},
   {"set output_ref(self: Self ref, value: Output const keep pointees) | field", bw_ops_AssignSub_set_output_ref_226c4e7c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_AssignSub_assign_6ded0190},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_AssignSub_assign_6ded0190},
   {"value _offsets='operation:0,output_ref:32'"},
   {},
 };
@@ -2671,7 +2671,7 @@ static constexpr bwrt::Entry bw_ops_ComputeAccidentalHits_table_ff55995d[] = {
   {"set ids(self: Self ref, value: Output const keep pointees) | field", bw_ops_ComputeAccidentalHits_set_ids_1d5763d4},
   {"get weights(self: Self ref const) -> Output ref | field", bw_ops_ComputeAccidentalHits_get_weights_d5b59724},
   {"set weights(self: Self ref, value: Output const keep pointees) | field", bw_ops_ComputeAccidentalHits_set_weights_8981c6f4},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ComputeAccidentalHits_assign_ba62bb31},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ComputeAccidentalHits_assign_ba62bb31},
   {"value _offsets='operation:0,indices:32,ids:72,weights:112'"},
   {},
 };
@@ -2837,7 +2837,7 @@ static constexpr bwrt::Entry bw_ops_CountUpTo_table_32b2f5ee[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_CountUpTo_set_operation_b0d556e7},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_CountUpTo_get_output_d565c6f8},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_CountUpTo_set_output_0f62ce45},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_CountUpTo_assign_566e6f18},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_CountUpTo_assign_566e6f18},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -2936,7 +2936,7 @@ static constexpr bwrt::Entry bw_ops_DestroyTemporaryVariable_table_04f97d52[] = 
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_DestroyTemporaryVariable_set_operation_6032eb32},
   {"get value(self: Self ref const) -> Output ref | field", bw_ops_DestroyTemporaryVariable_get_value_a539741e},
   {"set value(self: Self ref, value: Output const keep pointees) | field", bw_ops_DestroyTemporaryVariable_set_value_2202a0a5},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DestroyTemporaryVariable_assign_a316ce5c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DestroyTemporaryVariable_assign_a316ce5c},
   {"value _offsets='operation:0,value:32'"},
   {},
 };
@@ -3105,7 +3105,7 @@ static constexpr bwrt::Entry bw_ops_FixedUnigramCandidateSampler_table_01897d7c[
       bw_ops_FixedUnigramCandidateSampler_get_sampled_expected_count_72556708},
   {"set sampled_expected_count(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_FixedUnigramCandidateSampler_set_sampled_expected_count_25afbe28},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_FixedUnigramCandidateSampler_assign_2b5fbe17},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_FixedUnigramCandidateSampler_assign_2b5fbe17},
   {"value _offsets='operation:0,sampled_candidates:32,true_expected_count:72,sampled_expected_count:112'"},
   {},
 };
@@ -3289,7 +3289,8 @@ static constexpr bwrt::Entry bw_ops_FixedUnigramCandidateSampler_Attrs_table_ab1
   {"set seed_(self: Self ref, value: i64) | field", bw_ops_FixedUnigramCandidateSampler_Attrs_set_seed_2196ef83},
   {"get seed2_(self: Self ref const) -> i64 | field", bw_ops_FixedUnigramCandidateSampler_Attrs_get_seed2_697f6332},
   {"set seed2_(self: Self ref, value: i64) | field", bw_ops_FixedUnigramCandidateSampler_Attrs_set_seed2_798dc41a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_FixedUnigramCandidateSampler_Attrs_assign_a87c90d6},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_FixedUnigramCandidateSampler_Attrs_assign_a87c90d6},
   {"value _offsets='vocab_file_:0,distortion_:16,num_reserved_ids_:24,num_shards_:32,shard_:40,unigrams_:48,seed_:64,seed2_:72'"},
   {},
 };
@@ -3415,7 +3416,7 @@ static constexpr bwrt::Entry bw_ops_HashTable_table_b1c65706[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_HashTable_set_operation_be2699f4},
   {"get table_handle(self: Self ref const) -> Output ref | field", bw_ops_HashTable_get_table_handle_3c7c6c72},
   {"set table_handle(self: Self ref, value: Output const keep pointees) | field", bw_ops_HashTable_set_table_handle_0f0b05e3},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_HashTable_assign_1dddc70a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_HashTable_assign_1dddc70a},
   {"value _offsets='operation:0,table_handle:32'"},
   {},
 };
@@ -3510,7 +3511,7 @@ static constexpr bwrt::Entry bw_ops_HashTable_Attrs_table_de3c9369[] = {
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_HashTable_Attrs_set_shared_name_261da294},
   {"get use_node_name_sharing_(self: Self ref const) -> bool | field", bw_ops_HashTable_Attrs_get_use_node_name_sharing_7cf4b259},
   {"set use_node_name_sharing_(self: Self ref, value: bool) | field", bw_ops_HashTable_Attrs_set_use_node_name_sharing_6fe62813},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_HashTable_Attrs_assign_d9580818},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_HashTable_Attrs_assign_d9580818},
   {"value _offsets='container_:0,shared_name_:16,use_node_name_sharing_:32'"},
   {},
 };
@@ -3581,7 +3582,7 @@ static constexpr bwrt::Entry bw_ops_InitializeTable_table_51d9f668[] = {
   {"@convert operator(self: Self ref const) -> Operation", bw_ops_InitializeTable_operator_65282a88},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_InitializeTable_get_operation_7d421be4},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_InitializeTable_set_operation_4e357275},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_InitializeTable_assign_4572450a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_InitializeTable_assign_4572450a},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -3694,7 +3695,7 @@ static constexpr bwrt::Entry bw_ops_InitializeTableFromTextFile_table_f0ef6ddd[]
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_InitializeTableFromTextFile_get_operation_3a19d89e},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field",
       bw_ops_InitializeTableFromTextFile_set_operation_e5d3dca6},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_InitializeTableFromTextFile_assign_7961d20e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_InitializeTableFromTextFile_assign_7961d20e},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -3788,7 +3789,8 @@ static constexpr bwrt::Entry bw_ops_InitializeTableFromTextFile_Attrs_table_e136
   {"set delimiter_(self: Self ref, value: strview keep) | field", bw_ops_InitializeTableFromTextFile_Attrs_set_delimiter_5c428b9d},
   {"get offset_(self: Self ref const) -> i64 | field", bw_ops_InitializeTableFromTextFile_Attrs_get_offset_50ab28af},
   {"set offset_(self: Self ref, value: i64) | field", bw_ops_InitializeTableFromTextFile_Attrs_set_offset_650e72f2},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_InitializeTableFromTextFile_Attrs_assign_4734925a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_InitializeTableFromTextFile_Attrs_assign_4734925a},
   {"value _offsets='vocab_size_:0,delimiter_:8,offset_:24'"},
   {},
 };
@@ -3886,7 +3888,7 @@ static constexpr bwrt::Entry bw_ops_IsVariableInitialized_table_b409e149[] = {
   {"get is_initialized(self: Self ref const) -> Output ref | field", bw_ops_IsVariableInitialized_get_is_initialized_84cef2f3},
   {"set is_initialized(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_IsVariableInitialized_set_is_initialized_91217ae0},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_IsVariableInitialized_assign_ce8310e3},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_IsVariableInitialized_assign_ce8310e3},
   {"value _offsets='operation:0,is_initialized:32'"},
   {},
 };
@@ -4017,7 +4019,7 @@ static constexpr bwrt::Entry bw_ops_LearnedUnigramCandidateSampler_table_f4d18c9
       bw_ops_LearnedUnigramCandidateSampler_get_sampled_expected_count_7f46b0e2},
   {"set sampled_expected_count(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_LearnedUnigramCandidateSampler_set_sampled_expected_count_15cda9ca},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_LearnedUnigramCandidateSampler_assign_2b9c614b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_LearnedUnigramCandidateSampler_assign_2b9c614b},
   {"value _offsets='operation:0,sampled_candidates:32,true_expected_count:72,sampled_expected_count:112'"},
   {},
 };
@@ -4220,7 +4222,7 @@ static constexpr bwrt::Entry bw_ops_LogUniformCandidateSampler_table_809a8320[] 
       bw_ops_LogUniformCandidateSampler_get_sampled_expected_count_79d7bfe6},
   {"set sampled_expected_count(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_LogUniformCandidateSampler_set_sampled_expected_count_c75c502a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_LogUniformCandidateSampler_assign_6f74f105},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_LogUniformCandidateSampler_assign_6f74f105},
   {"value _offsets='operation:0,sampled_candidates:32,true_expected_count:72,sampled_expected_count:112'"},
   {},
 };
@@ -4372,7 +4374,7 @@ static constexpr bwrt::Entry bw_ops_LookupTableExport_table_1143050b[] = {
   {"set keys(self: Self ref, value: Output const keep pointees) | field", bw_ops_LookupTableExport_set_keys_404d7736},
   {"get values(self: Self ref const) -> Output ref | field", bw_ops_LookupTableExport_get_values_a4d9adcd},
   {"set values(self: Self ref, value: Output const keep pointees) | field", bw_ops_LookupTableExport_set_values_0485779c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_LookupTableExport_assign_42ff8af0},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_LookupTableExport_assign_42ff8af0},
   {"value _offsets='operation:0,keys:32,values:72'"},
   {},
 };
@@ -4470,7 +4472,7 @@ static constexpr bwrt::Entry bw_ops_LookupTableFind_table_19479fa1[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_LookupTableFind_set_operation_ac12be89},
   {"get values(self: Self ref const) -> Output ref | field", bw_ops_LookupTableFind_get_values_579b5bee},
   {"set values(self: Self ref, value: Output const keep pointees) | field", bw_ops_LookupTableFind_set_values_dc7698db},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_LookupTableFind_assign_102fb1ea},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_LookupTableFind_assign_102fb1ea},
   {"value _offsets='operation:0,values:32'"},
   {},
 };
@@ -4541,7 +4543,7 @@ static constexpr bwrt::Entry bw_ops_LookupTableImport_table_d80b9146[] = {
   {"@convert operator(self: Self ref const) -> Operation", bw_ops_LookupTableImport_operator_01ea8203},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_LookupTableImport_get_operation_d723f5b0},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_LookupTableImport_set_operation_8b17a460},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_LookupTableImport_assign_24567435},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_LookupTableImport_assign_24567435},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -4612,7 +4614,7 @@ static constexpr bwrt::Entry bw_ops_LookupTableInsert_table_fcf20ea7[] = {
   {"@convert operator(self: Self ref const) -> Operation", bw_ops_LookupTableInsert_operator_f6e09953},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_LookupTableInsert_get_operation_64aef9ae},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_LookupTableInsert_set_operation_389aa87e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_LookupTableInsert_assign_7f6c25be},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_LookupTableInsert_assign_7f6c25be},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -4707,7 +4709,7 @@ static constexpr bwrt::Entry bw_ops_LookupTableSize_table_e276030f[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_LookupTableSize_set_operation_62a9b1a6},
   {"get size(self: Self ref const) -> Output ref | field", bw_ops_LookupTableSize_get_size_1a68663a},
   {"set size(self: Self ref, value: Output const keep pointees) | field", bw_ops_LookupTableSize_set_size_45d8e4fa},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_LookupTableSize_assign_9fc8da3a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_LookupTableSize_assign_9fc8da3a},
   {"value _offsets='operation:0,size:32'"},
   {},
 };
@@ -4864,7 +4866,7 @@ static constexpr bwrt::Entry bw_ops_MutableDenseHashTable_table_bc479780[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MutableDenseHashTable_set_operation_024417d0},
   {"get table_handle(self: Self ref const) -> Output ref | field", bw_ops_MutableDenseHashTable_get_table_handle_0b54d977},
   {"set table_handle(self: Self ref, value: Output const keep pointees) | field", bw_ops_MutableDenseHashTable_set_table_handle_d49edd4f},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MutableDenseHashTable_assign_7785ce25},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MutableDenseHashTable_assign_7785ce25},
   {"value _offsets='operation:0,table_handle:32'"},
   {},
 };
@@ -5016,7 +5018,7 @@ static constexpr bwrt::Entry bw_ops_MutableDenseHashTable_Attrs_table_a2fdce7a[]
   {"set initial_num_buckets_(self: Self ref, value: i64) | field", bw_ops_MutableDenseHashTable_Attrs_set_initial_num_buckets_d95ad149},
   {"get max_load_factor_(self: Self ref const) -> f32 | field", bw_ops_MutableDenseHashTable_Attrs_get_max_load_factor_be7ec03e},
   {"set max_load_factor_(self: Self ref, value: f32) | field", bw_ops_MutableDenseHashTable_Attrs_set_max_load_factor_ad6c5a74},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MutableDenseHashTable_Attrs_assign_4154e291},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MutableDenseHashTable_Attrs_assign_4154e291},
   {"value _offsets='container_:0,shared_name_:16,use_node_name_sharing_:32,value_shape_:40,initial_num_buckets_:64,max_load_factor_:72'"},
   {},
 };
@@ -5145,7 +5147,7 @@ static constexpr bwrt::Entry bw_ops_MutableHashTable_table_ca6b5b83[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MutableHashTable_set_operation_b593a707},
   {"get table_handle(self: Self ref const) -> Output ref | field", bw_ops_MutableHashTable_get_table_handle_34de72e7},
   {"set table_handle(self: Self ref, value: Output const keep pointees) | field", bw_ops_MutableHashTable_set_table_handle_fbf63a6d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MutableHashTable_assign_2ad7cb03},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MutableHashTable_assign_2ad7cb03},
   {"value _offsets='operation:0,table_handle:32'"},
   {},
 };
@@ -5241,7 +5243,7 @@ static constexpr bwrt::Entry bw_ops_MutableHashTable_Attrs_table_b214bd6a[] = {
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_MutableHashTable_Attrs_set_shared_name_6dd330c9},
   {"get use_node_name_sharing_(self: Self ref const) -> bool | field", bw_ops_MutableHashTable_Attrs_get_use_node_name_sharing_cfc62dbe},
   {"set use_node_name_sharing_(self: Self ref, value: bool) | field", bw_ops_MutableHashTable_Attrs_set_use_node_name_sharing_cbcc0e3f},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MutableHashTable_Attrs_assign_510a9d68},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MutableHashTable_Attrs_assign_510a9d68},
   {"value _offsets='container_:0,shared_name_:16,use_node_name_sharing_:32'"},
   {},
 };
@@ -5382,7 +5384,7 @@ static constexpr bwrt::Entry bw_ops_MutableHashTableOfTensors_table_5d0093e3[] =
   {"get table_handle(self: Self ref const) -> Output ref | field", bw_ops_MutableHashTableOfTensors_get_table_handle_884beb8b},
   {"set table_handle(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_MutableHashTableOfTensors_set_table_handle_9da46398},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MutableHashTableOfTensors_assign_95c771f9},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MutableHashTableOfTensors_assign_95c771f9},
   {"value _offsets='operation:0,table_handle:32'"},
   {},
 };
@@ -5503,7 +5505,8 @@ static constexpr bwrt::Entry bw_ops_MutableHashTableOfTensors_Attrs_table_77fecf
       bw_ops_MutableHashTableOfTensors_Attrs_get_value_shape_958ae437},
   {"set value_shape_(self: Self ref, value: PartialTensorShape const) | field",
       bw_ops_MutableHashTableOfTensors_Attrs_set_value_shape_fc1c0372},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MutableHashTableOfTensors_Attrs_assign_2c87f268},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_MutableHashTableOfTensors_Attrs_assign_2c87f268},
   {"value _offsets='container_:0,shared_name_:16,use_node_name_sharing_:32,value_shape_:40'"},
   {},
 };
@@ -5600,7 +5603,7 @@ static constexpr bwrt::Entry bw_ops_ResourceCountUpTo_table_040498a1[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResourceCountUpTo_set_operation_01049c84},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_ResourceCountUpTo_get_output_3989a7af},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_ResourceCountUpTo_set_output_99d57dfe},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceCountUpTo_assign_372dbebb},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceCountUpTo_assign_372dbebb},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -5705,7 +5708,7 @@ static constexpr bwrt::Entry bw_ops_ResourceScatterNdAdd_table_279419e9[] = {
   {"def BadIndicesPolicy(x: strview lends) -> ops.ResourceScatterNdAdd.Attrs", bw_ops_ResourceScatterNdAdd_BadIndicesPolicy_af170a4d},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceScatterNdAdd_get_operation_ba1854d5},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResourceScatterNdAdd_set_operation_b585f919},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceScatterNdAdd_assign_9948b486},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceScatterNdAdd_assign_9948b486},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -5784,7 +5787,7 @@ static constexpr bwrt::Entry bw_ops_ResourceScatterNdAdd_Attrs_table_9c35f0ea[] 
   {"get bad_indices_policy_(self: Self ref const) -> strview | field", bw_ops_ResourceScatterNdAdd_Attrs_get_bad_indices_policy_e1174d65},
   {"set bad_indices_policy_(self: Self ref, value: strview keep) | field",
       bw_ops_ResourceScatterNdAdd_Attrs_set_bad_indices_policy_5fe43ac1},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceScatterNdAdd_Attrs_assign_9c58180e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceScatterNdAdd_Attrs_assign_9c58180e},
   {"value _offsets='use_locking_:0,bad_indices_policy_:8'"},
   {},
 };
@@ -5889,7 +5892,7 @@ static constexpr bwrt::Entry bw_ops_ResourceScatterNdMax_table_d9ebc152[] = {
   {"def BadIndicesPolicy(x: strview lends) -> ops.ResourceScatterNdMax.Attrs", bw_ops_ResourceScatterNdMax_BadIndicesPolicy_a0a8b8b0},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceScatterNdMax_get_operation_d9ae2489},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResourceScatterNdMax_set_operation_d6338945},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceScatterNdMax_assign_cb84627c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceScatterNdMax_assign_cb84627c},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -5968,7 +5971,7 @@ static constexpr bwrt::Entry bw_ops_ResourceScatterNdMax_Attrs_table_d9bbc9d4[] 
   {"get bad_indices_policy_(self: Self ref const) -> strview | field", bw_ops_ResourceScatterNdMax_Attrs_get_bad_indices_policy_8060c938},
   {"set bad_indices_policy_(self: Self ref, value: strview keep) | field",
       bw_ops_ResourceScatterNdMax_Attrs_set_bad_indices_policy_3e93be9c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceScatterNdMax_Attrs_assign_5bfdc18a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceScatterNdMax_Attrs_assign_5bfdc18a},
   {"value _offsets='use_locking_:0,bad_indices_policy_:8'"},
   {},
 };
@@ -6073,7 +6076,7 @@ static constexpr bwrt::Entry bw_ops_ResourceScatterNdMin_table_b87419b9[] = {
   {"def BadIndicesPolicy(x: strview lends) -> ops.ResourceScatterNdMin.Attrs", bw_ops_ResourceScatterNdMin_BadIndicesPolicy_e8fe80b4},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceScatterNdMin_get_operation_b6cf28af},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResourceScatterNdMin_set_operation_b9528563},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceScatterNdMin_assign_a87659c2},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceScatterNdMin_assign_a87659c2},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -6152,7 +6155,7 @@ static constexpr bwrt::Entry bw_ops_ResourceScatterNdMin_Attrs_table_b08b46e8[] 
   {"get bad_indices_policy_(self: Self ref const) -> strview | field", bw_ops_ResourceScatterNdMin_Attrs_get_bad_indices_policy_9f23bcac},
   {"set bad_indices_policy_(self: Self ref, value: strview keep) | field",
       bw_ops_ResourceScatterNdMin_Attrs_set_bad_indices_policy_21d0cb08},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceScatterNdMin_Attrs_assign_3d1384ba},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceScatterNdMin_Attrs_assign_3d1384ba},
   {"value _offsets='use_locking_:0,bad_indices_policy_:8'"},
   {},
 };
@@ -6257,7 +6260,7 @@ static constexpr bwrt::Entry bw_ops_ResourceScatterNdSub_table_05c8d1e2[] = {
   {"def BadIndicesPolicy(x: strview lends) -> ops.ResourceScatterNdSub.Attrs", bw_ops_ResourceScatterNdSub_BadIndicesPolicy_ae836997},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceScatterNdSub_get_operation_1a2958d4},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResourceScatterNdSub_set_operation_15b4f518},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceScatterNdSub_assign_c89fefce},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceScatterNdSub_assign_c89fefce},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -6336,7 +6339,7 @@ static constexpr bwrt::Entry bw_ops_ResourceScatterNdSub_Attrs_table_958581a7[] 
   {"get bad_indices_policy_(self: Self ref const) -> strview | field", bw_ops_ResourceScatterNdSub_Attrs_get_bad_indices_policy_3ebc34ad},
   {"set bad_indices_policy_(self: Self ref, value: strview keep) | field",
       bw_ops_ResourceScatterNdSub_Attrs_set_bad_indices_policy_804f4309},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceScatterNdSub_Attrs_assign_ab4f1c43},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceScatterNdSub_Attrs_assign_ab4f1c43},
   {"value _offsets='use_locking_:0,bad_indices_policy_:8'"},
   {},
 };
@@ -6444,7 +6447,7 @@ static constexpr bwrt::Entry bw_ops_ResourceScatterNdUpdate_table_1dd5a77b[] = {
   {"def BadIndicesPolicy(x: strview lends) -> ops.ResourceScatterNdUpdate.Attrs", bw_ops_ResourceScatterNdUpdate_BadIndicesPolicy_1120f3d5},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceScatterNdUpdate_get_operation_b62f8038},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResourceScatterNdUpdate_set_operation_bb8dc24e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceScatterNdUpdate_assign_a5e5d82f},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceScatterNdUpdate_assign_a5e5d82f},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -6524,7 +6527,7 @@ static constexpr bwrt::Entry bw_ops_ResourceScatterNdUpdate_Attrs_table_6938aec9
       bw_ops_ResourceScatterNdUpdate_Attrs_get_bad_indices_policy_da09c72f},
   {"set bad_indices_policy_(self: Self ref, value: strview keep) | field",
       bw_ops_ResourceScatterNdUpdate_Attrs_set_bad_indices_policy_40b27eba},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceScatterNdUpdate_Attrs_assign_658d13a6},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceScatterNdUpdate_Attrs_assign_658d13a6},
   {"value _offsets='use_locking_:0,bad_indices_policy_:8'"},
   {},
 };
@@ -6644,7 +6647,7 @@ static constexpr bwrt::Entry bw_ops_ScatterAdd_table_10f558ab[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ScatterAdd_set_operation_2f55738a},
   {"get output_ref(self: Self ref const) -> Output ref | field", bw_ops_ScatterAdd_get_output_ref_ab445e0d},
   {"set output_ref(self: Self ref, value: Output const keep pointees) | field", bw_ops_ScatterAdd_set_output_ref_b78863b5},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ScatterAdd_assign_572ecb9e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ScatterAdd_assign_572ecb9e},
   {"value _offsets='operation:0,output_ref:32'"},
   {},
 };
@@ -6820,7 +6823,7 @@ static constexpr bwrt::Entry bw_ops_ScatterDiv_table_66ddf51a[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ScatterDiv_set_operation_1f487bec},
   {"get output_ref(self: Self ref const) -> Output ref | field", bw_ops_ScatterDiv_get_output_ref_c795a099},
   {"set output_ref(self: Self ref, value: Output const keep pointees) | field", bw_ops_ScatterDiv_set_output_ref_db599d21},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ScatterDiv_assign_fa988868},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ScatterDiv_assign_fa988868},
   {"value _offsets='operation:0,output_ref:32'"},
   {},
 };
@@ -6996,7 +6999,7 @@ static constexpr bwrt::Entry bw_ops_ScatterMax_table_ee8a8010[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ScatterMax_set_operation_308d2f75},
   {"get output_ref(self: Self ref const) -> Output ref | field", bw_ops_ScatterMax_get_output_ref_6db4b9d2},
   {"set output_ref(self: Self ref, value: Output const keep pointees) | field", bw_ops_ScatterMax_set_output_ref_7178846a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ScatterMax_assign_84f92574},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ScatterMax_assign_84f92574},
   {"value _offsets='operation:0,output_ref:32'"},
   {},
 };
@@ -7172,7 +7175,7 @@ static constexpr bwrt::Entry bw_ops_ScatterMin_table_8f1558fb[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ScatterMin_set_operation_5d404411},
   {"get output_ref(self: Self ref const) -> Output ref | field", bw_ops_ScatterMin_get_output_ref_c0071e00},
   {"set output_ref(self: Self ref, value: Output const keep pointees) | field", bw_ops_ScatterMin_set_output_ref_dccb23b8},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ScatterMin_assign_e9c06511},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ScatterMin_assign_e9c06511},
   {"value _offsets='operation:0,output_ref:32'"},
   {},
 };
@@ -7348,7 +7351,7 @@ static constexpr bwrt::Entry bw_ops_ScatterMul_table_0ce78434[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ScatterMul_set_operation_9247ff81},
   {"get output_ref(self: Self ref const) -> Output ref | field", bw_ops_ScatterMul_get_output_ref_2117db15},
   {"set output_ref(self: Self ref, value: Output const keep pointees) | field", bw_ops_ScatterMul_set_output_ref_3ddbe6ad},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ScatterMul_assign_cb64fb42},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ScatterMul_assign_cb64fb42},
   {"value _offsets='operation:0,output_ref:32'"},
   {},
 };
@@ -7530,7 +7533,7 @@ static constexpr bwrt::Entry bw_ops_ScatterNdAdd_table_ae03d071[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ScatterNdAdd_set_operation_d389041a},
   {"get output_ref(self: Self ref const) -> Output ref | field", bw_ops_ScatterNdAdd_get_output_ref_4653d399},
   {"set output_ref(self: Self ref, value: Output const keep pointees) | field", bw_ops_ScatterNdAdd_set_output_ref_3227a7f4},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ScatterNdAdd_assign_a1dfb273},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ScatterNdAdd_assign_a1dfb273},
   {"value _offsets='operation:0,output_ref:32'"},
   {},
 };
@@ -7606,7 +7609,7 @@ static constexpr bwrt::Entry bw_ops_ScatterNdAdd_Attrs_table_4776177c[] = {
   {"set use_locking_(self: Self ref, value: bool) | field", bw_ops_ScatterNdAdd_Attrs_set_use_locking_c371a14d},
   {"get bad_indices_policy_(self: Self ref const) -> strview | field", bw_ops_ScatterNdAdd_Attrs_get_bad_indices_policy_24c9d5c8},
   {"set bad_indices_policy_(self: Self ref, value: strview keep) | field", bw_ops_ScatterNdAdd_Attrs_set_bad_indices_policy_2216f630},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ScatterNdAdd_Attrs_assign_e4d995ce},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ScatterNdAdd_Attrs_assign_e4d995ce},
   {"value _offsets='use_locking_:0,bad_indices_policy_:8'"},
   {},
 };
@@ -7732,7 +7735,7 @@ static constexpr bwrt::Entry bw_ops_ScatterNdSub_table_8c5f187a[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ScatterNdSub_set_operation_34294f63},
   {"get output_ref(self: Self ref const) -> Output ref | field", bw_ops_ScatterNdSub_get_output_ref_8ac0566b},
   {"set output_ref(self: Self ref, value: Output const keep pointees) | field", bw_ops_ScatterNdSub_set_output_ref_feb42206},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ScatterNdSub_assign_69bbe35d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ScatterNdSub_assign_69bbe35d},
   {"value _offsets='operation:0,output_ref:32'"},
   {},
 };
@@ -7808,7 +7811,7 @@ static constexpr bwrt::Entry bw_ops_ScatterNdSub_Attrs_table_4ec66631[] = {
   {"set use_locking_(self: Self ref, value: bool) | field", bw_ops_ScatterNdSub_Attrs_set_use_locking_1e914167},
   {"get bad_indices_policy_(self: Self ref const) -> strview | field", bw_ops_ScatterNdSub_Attrs_get_bad_indices_policy_69dfcf01},
   {"set bad_indices_policy_(self: Self ref, value: strview keep) | field", bw_ops_ScatterNdSub_Attrs_set_bad_indices_policy_6f00ecf9},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ScatterNdSub_Attrs_assign_adff4cf4},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ScatterNdSub_Attrs_assign_adff4cf4},
   {"value _offsets='use_locking_:0,bad_indices_policy_:8'"},
   {},
 };
@@ -7938,7 +7941,7 @@ static constexpr bwrt::Entry bw_ops_ScatterNdUpdate_table_9a86245a[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ScatterNdUpdate_set_operation_a70dcdca},
   {"get output_ref(self: Self ref const) -> Output ref | field", bw_ops_ScatterNdUpdate_get_output_ref_4846c69d},
   {"set output_ref(self: Self ref, value: Output const keep pointees) | field", bw_ops_ScatterNdUpdate_set_output_ref_1472974d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ScatterNdUpdate_assign_50620c5d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ScatterNdUpdate_assign_50620c5d},
   {"value _offsets='operation:0,output_ref:32'"},
   {},
 };
@@ -8015,7 +8018,7 @@ static constexpr bwrt::Entry bw_ops_ScatterNdUpdate_Attrs_table_6e4c1f51[] = {
   {"set use_locking_(self: Self ref, value: bool) | field", bw_ops_ScatterNdUpdate_Attrs_set_use_locking_aa0ea0cd},
   {"get bad_indices_policy_(self: Self ref const) -> strview | field", bw_ops_ScatterNdUpdate_Attrs_get_bad_indices_policy_21cf89b1},
   {"set bad_indices_policy_(self: Self ref, value: strview keep) | field", bw_ops_ScatterNdUpdate_Attrs_set_bad_indices_policy_32dd13fb},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ScatterNdUpdate_Attrs_assign_d07a881d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ScatterNdUpdate_Attrs_assign_d07a881d},
   {"value _offsets='use_locking_:0,bad_indices_policy_:8'"},
   {},
 };
@@ -8135,7 +8138,7 @@ static constexpr bwrt::Entry bw_ops_ScatterSub_table_32a990a0[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ScatterSub_set_operation_7d59300c},
   {"get output_ref(self: Self ref const) -> Output ref | field", bw_ops_ScatterSub_get_output_ref_fa281b13},
   {"set output_ref(self: Self ref, value: Output const keep pointees) | field", bw_ops_ScatterSub_set_output_ref_e6e426ab},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ScatterSub_assign_9dabcfa2},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ScatterSub_assign_9dabcfa2},
   {"value _offsets='operation:0,output_ref:32'"},
   {},
 };
@@ -8313,7 +8316,7 @@ static constexpr bwrt::Entry bw_ops_ScatterUpdate_table_bd1cd168[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ScatterUpdate_set_operation_ab33aad8},
   {"get output_ref(self: Self ref const) -> Output ref | field", bw_ops_ScatterUpdate_get_output_ref_0ff4e05b},
   {"set output_ref(self: Self ref, value: Output const keep pointees) | field", bw_ops_ScatterUpdate_set_output_ref_3c8389ca},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ScatterUpdate_assign_db79ea29},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ScatterUpdate_assign_db79ea29},
   {"value _offsets='operation:0,output_ref:32'"},
   {},
 };
@@ -8487,7 +8490,7 @@ static constexpr bwrt::Entry bw_ops_TemporaryVariable_table_e42fac65[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TemporaryVariable_set_operation_260692ce},
   {"get ref(self: Self ref const) -> Output ref | field", bw_ops_TemporaryVariable_get_ref_ec1d41f5},
   {"set ref(self: Self ref, value: Output const keep pointees) | field", bw_ops_TemporaryVariable_set_ref_b3adc335},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TemporaryVariable_assign_3cf5881b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TemporaryVariable_assign_3cf5881b},
   {"value _offsets='operation:0,ref:32'"},
   {},
 };
@@ -8548,7 +8551,7 @@ static constexpr bwrt::Entry bw_ops_TemporaryVariable_Attrs_table_74fa42af[] = {
   {"method VarName(self: Self ref, x: strview lends) -> Self", bw_ops_TemporaryVariable_Attrs_VarName_e30ef0f0},
   {"get var_name_(self: Self ref const) -> strview | field", bw_ops_TemporaryVariable_Attrs_get_var_name_1537f8cb},
   {"set var_name_(self: Self ref, value: strview keep) | field", bw_ops_TemporaryVariable_Attrs_set_var_name_ac5c8e80},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TemporaryVariable_Attrs_assign_41c68021},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TemporaryVariable_Attrs_assign_41c68021},
   {"value _offsets='var_name_:0'"},
   {},
 };
@@ -8676,7 +8679,7 @@ static constexpr bwrt::Entry bw_ops_UniformCandidateSampler_table_337aad56[] = {
       bw_ops_UniformCandidateSampler_get_sampled_expected_count_4d8f6c93},
   {"set sampled_expected_count(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_UniformCandidateSampler_set_sampled_expected_count_49854f12},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_UniformCandidateSampler_assign_c092e68a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_UniformCandidateSampler_assign_c092e68a},
   {"value _offsets='operation:0,sampled_candidates:32,true_expected_count:72,sampled_expected_count:112'"},
   {},
 };
@@ -8869,7 +8872,7 @@ static constexpr bwrt::Entry bw_ops_Variable_table_cf4c67c4[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Variable_set_operation_e07cebe3},
   {"get ref(self: Self ref const) -> Output ref | field", bw_ops_Variable_get_ref_21069465},
   {"set ref(self: Self ref, value: Output const keep pointees) | field", bw_ops_Variable_set_ref_cf049a43},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Variable_assign_7a5ca4a4},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Variable_assign_7a5ca4a4},
   {"value _offsets='operation:0,ref:32'"},
   {},
 };
@@ -8947,7 +8950,7 @@ static constexpr bwrt::Entry bw_ops_Variable_Attrs_table_25f4a8c2[] = {
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_Variable_Attrs_set_container_e7a2135b},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_Variable_Attrs_get_shared_name_35f75525},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_Variable_Attrs_set_shared_name_a72a4613},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Variable_Attrs_assign_ebcd5121},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Variable_Attrs_assign_ebcd5121},
   {"value _offsets='container_:0,shared_name_:16'"},
   {},
 };

@@ -851,7 +851,7 @@ static constexpr bwrt::Entry bw_ImportGraphDefResults_table_9790277f[] = {
       bw_ImportGraphDefResults_get_missing_unused_input_map_keys_d3951fb3},
   {"set missing_unused_input_map_keys(self: Self ref, value: vector<tensorflow::SafeTensorId>) | field",
       bw_ImportGraphDefResults_set_missing_unused_input_map_keys_b91e069b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ImportGraphDefResults_assign_3269825b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ImportGraphDefResults_assign_3269825b},
   {"value _offsets='return_tensors:0,return_nodes:24,missing_unused_input_map_keys:48'"},
   {"@storage points", bw_ImportGraphDefResults_storage_d6f3b117},
   {"@storage points", bw_ImportGraphDefResults_storage_a1f48181},
@@ -2655,7 +2655,7 @@ static constexpr bwrt::Entry bw_ops_Cholesky_table_7bab5588[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Cholesky_set_operation_10c9c936},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Cholesky_get_output_0148d355},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Cholesky_set_output_66f8be3e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Cholesky_assign_b85e8fe8},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Cholesky_assign_b85e8fe8},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -2749,7 +2749,7 @@ static constexpr bwrt::Entry bw_ops_CholeskyGrad_table_8898a5f6[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_CholeskyGrad_set_operation_a49babd1},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_CholeskyGrad_get_output_f0292605},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_CholeskyGrad_set_output_6b125437},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_CholeskyGrad_assign_f5748850},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_CholeskyGrad_assign_f5748850},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -2844,7 +2844,7 @@ static constexpr bwrt::Entry bw_ops_Eig_table_c5c8b53f[] = {
   {"set e(self: Self ref, value: Output const keep pointees) | field", bw_ops_Eig_set_e_a9babf03},
   {"get v(self: Self ref const) -> Output ref | field", bw_ops_Eig_get_v_91588034},
   {"set v(self: Self ref, value: Output const keep pointees) | field", bw_ops_Eig_set_v_40fe6fe0},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Eig_assign_07d9ab71},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Eig_assign_07d9ab71},
   {"value _offsets='operation:0,e:32,v:72'"},
   {},
 };
@@ -2994,7 +2994,7 @@ static constexpr bwrt::Entry bw_ops_Einsum_table_96ff31f5[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Einsum_set_operation_06e16466},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Einsum_get_output_c56d0514},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Einsum_set_output_3f2e7501},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Einsum_assign_7a94dc72},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Einsum_assign_7a94dc72},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -3092,7 +3092,7 @@ static constexpr bwrt::Entry bw_ops_EmptyTensorList_table_92f60c79[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_EmptyTensorList_set_operation_b4043b36},
   {"get handle(self: Self ref const) -> Output ref | field", bw_ops_EmptyTensorList_get_handle_dd433e52},
   {"set handle(self: Self ref, value: Output const keep pointees) | field", bw_ops_EmptyTensorList_set_handle_56aefd67},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_EmptyTensorList_assign_51896f3c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_EmptyTensorList_assign_51896f3c},
   {"value _offsets='operation:0,handle:32'"},
   {},
 };
@@ -3170,7 +3170,7 @@ static constexpr bwrt::Entry bw_ops_LogMatrixDeterminant_table_f78deba5[] = {
   {"get log_abs_determinant(self: Self ref const) -> Output ref | field", bw_ops_LogMatrixDeterminant_get_log_abs_determinant_21a4681a},
   {"set log_abs_determinant(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_LogMatrixDeterminant_set_log_abs_determinant_92c4cd17},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_LogMatrixDeterminant_assign_b5379a00},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_LogMatrixDeterminant_assign_b5379a00},
   {"value _offsets='operation:0,sign:32,log_abs_determinant:72'"},
   {},
 };
@@ -3264,7 +3264,7 @@ static constexpr bwrt::Entry bw_ops_Lu_table_67a362b0[] = {
   {"set lu(self: Self ref, value: Output const keep pointees) | field", bw_ops_Lu_set_lu_4ec254e1},
   {"get p(self: Self ref const) -> Output ref | field", bw_ops_Lu_get_p_3eeef111},
   {"set p(self: Self ref, value: Output const keep pointees) | field", bw_ops_Lu_set_p_2366d4b5},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Lu_assign_268d2dc5},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Lu_assign_268d2dc5},
   {"value _offsets='operation:0,lu:32,p:72'"},
   {},
 };
@@ -3414,7 +3414,7 @@ static constexpr bwrt::Entry bw_ops_MatrixDeterminant_table_9ff61e5a[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MatrixDeterminant_set_operation_77267f10},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_MatrixDeterminant_get_output_ca6084f9},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_MatrixDeterminant_set_output_6a3c5ea8},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MatrixDeterminant_assign_1f5e085f},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MatrixDeterminant_assign_1f5e085f},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -3529,7 +3529,7 @@ static constexpr bwrt::Entry bw_ops_MatrixInverse_table_8d9951f6[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MatrixInverse_set_operation_733b2e18},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_MatrixInverse_get_output_5ffb3fd7},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_MatrixInverse_set_output_97b75525},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MatrixInverse_assign_9e1e3749},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MatrixInverse_assign_9e1e3749},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -3702,7 +3702,7 @@ static constexpr bwrt::Entry bw_ops_MatrixSolve_table_e071586f[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MatrixSolve_set_operation_07658d94},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_MatrixSolve_get_output_35fedfe6},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_MatrixSolve_set_output_6a4e5d26},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MatrixSolve_assign_4f3b1ac7},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MatrixSolve_assign_4f3b1ac7},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -3879,7 +3879,7 @@ static constexpr bwrt::Entry bw_ops_MatrixSolveLs_table_be9bd220[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MatrixSolveLs_set_operation_5ee5b5b6},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_MatrixSolveLs_get_output_105c005f},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_MatrixSolveLs_set_output_d8106aad},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MatrixSolveLs_assign_5be9e2d4},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MatrixSolveLs_assign_5be9e2d4},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -4030,7 +4030,7 @@ static constexpr bwrt::Entry bw_ops_MatrixSquareRoot_table_106e10a7[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MatrixSquareRoot_set_operation_931c68ea},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_MatrixSquareRoot_get_output_4a1c8ded},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_MatrixSquareRoot_set_output_1c24a40d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MatrixSquareRoot_assign_4fceb949},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MatrixSquareRoot_assign_4fceb949},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -4159,7 +4159,7 @@ static constexpr bwrt::Entry bw_ops_MatrixTriangularSolve_table_6aa03959[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MatrixTriangularSolve_set_operation_68e24876},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_MatrixTriangularSolve_get_output_51dfd66a},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_MatrixTriangularSolve_set_output_62a8bffb},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MatrixTriangularSolve_assign_aaca4f7b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MatrixTriangularSolve_assign_aaca4f7b},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -4325,7 +4325,7 @@ static constexpr bwrt::Entry bw_ops_Qr_table_f44a444d[] = {
   {"set q(self: Self ref, value: Output const keep pointees) | field", bw_ops_Qr_set_q_c9f8c3bb},
   {"get r(self: Self ref const) -> Output ref | field", bw_ops_Qr_get_r_15671e8d},
   {"set r(self: Self ref, value: Output const keep pointees) | field", bw_ops_Qr_set_r_08ef3b29},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Qr_assign_e6cbfe69},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Qr_assign_e6cbfe69},
   {"value _offsets='operation:0,q:32,r:72'"},
   {},
 };
@@ -4476,7 +4476,7 @@ static constexpr bwrt::Entry bw_ops_Roll_table_ad31584b[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Roll_set_operation_f1ca1cd0},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Roll_get_output_5f103d57},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Roll_set_output_7b767d76},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Roll_assign_70be08a0},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Roll_assign_70be08a0},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -4574,7 +4574,7 @@ static constexpr bwrt::Entry bw_ops_SelfAdjointEig_table_2a487109[] = {
   {"set e(self: Self ref, value: Output const keep pointees) | field", bw_ops_SelfAdjointEig_set_e_4c0f4bbb},
   {"get v(self: Self ref const) -> Output ref | field", bw_ops_SelfAdjointEig_get_v_697653e6},
   {"set v(self: Self ref, value: Output const keep pointees) | field", bw_ops_SelfAdjointEig_set_v_4d1013c7},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SelfAdjointEig_assign_1228b606},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SelfAdjointEig_assign_1228b606},
   {"value _offsets='operation:0,e:32,v:72'"},
   {},
 };
@@ -4740,7 +4740,7 @@ static constexpr bwrt::Entry bw_ops_Svd_table_311d1b35[] = {
   {"set u(self: Self ref, value: Output const keep pointees) | field", bw_ops_Svd_set_u_f384d6f1},
   {"get v(self: Self ref const) -> Output ref | field", bw_ops_Svd_get_v_8ec6decc},
   {"set v(self: Self ref, value: Output const keep pointees) | field", bw_ops_Svd_set_v_5f603118},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Svd_assign_81ee5648},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Svd_assign_81ee5648},
   {"value _offsets='operation:0,s:32,u:72,v:112'"},
   {},
 };
@@ -4912,7 +4912,7 @@ static constexpr bwrt::Entry bw_ops_TensorListConcat_table_c6fd1afc[] = {
   {"set tensor(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorListConcat_set_tensor_e560d1cf},
   {"get lengths(self: Self ref const) -> Output ref | field", bw_ops_TensorListConcat_get_lengths_89bce2bb},
   {"set lengths(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorListConcat_set_lengths_9570df03},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorListConcat_assign_39da8f86},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorListConcat_assign_39da8f86},
   {"value _offsets='operation:0,tensor:32,lengths:72'"},
   {},
 };
@@ -4971,7 +4971,7 @@ static constexpr bwrt::Entry bw_ops_TensorListConcat_Attrs_table_8dc4f7e7[] = {
   {"method ElementShape(self: Self ref, x: PartialTensorShape const) -> Self", bw_ops_TensorListConcat_Attrs_ElementShape_3a2ffe44},
   {"get element_shape_(self: Self ref const) -> PartialTensorShape ref | field", bw_ops_TensorListConcat_Attrs_get_element_shape_e731649b},
   {"set element_shape_(self: Self ref, value: PartialTensorShape const) | field", bw_ops_TensorListConcat_Attrs_set_element_shape_65bd3bf4},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorListConcat_Attrs_assign_5a91436d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorListConcat_Attrs_assign_5a91436d},
   {"value _offsets='element_shape_:0'"},
   {},
 };
@@ -5071,7 +5071,7 @@ static constexpr bwrt::Entry bw_ops_TensorListConcatLists_table_4798e805[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TensorListConcatLists_set_operation_db69d9ac},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_TensorListConcatLists_get_output_f4193b09},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorListConcatLists_set_output_c76e5298},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorListConcatLists_assign_505b2ed1},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorListConcatLists_assign_505b2ed1},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -5151,7 +5151,7 @@ static constexpr bwrt::Entry bw_ops_TensorListConcatV2_table_31e84191[] = {
   {"set tensor(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorListConcatV2_set_tensor_9400065f},
   {"get lengths(self: Self ref const) -> Output ref | field", bw_ops_TensorListConcatV2_get_lengths_37e73759},
   {"set lengths(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorListConcatV2_set_lengths_43934334},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorListConcatV2_assign_557c6661},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorListConcatV2_assign_557c6661},
   {"value _offsets='operation:0,tensor:32,lengths:72'"},
   {},
 };
@@ -5250,7 +5250,7 @@ static constexpr bwrt::Entry bw_ops_TensorListElementShape_table_575a48ef[] = {
   {"get element_shape(self: Self ref const) -> Output ref | field", bw_ops_TensorListElementShape_get_element_shape_a5a4bf1c},
   {"set element_shape(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_TensorListElementShape_set_element_shape_9001e541},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorListElementShape_assign_5a32ee5a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorListElementShape_assign_5a32ee5a},
   {"value _offsets='operation:0,element_shape:32'"},
   {},
 };
@@ -5348,7 +5348,7 @@ static constexpr bwrt::Entry bw_ops_TensorListFromTensor_table_5c36ad19[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TensorListFromTensor_set_operation_3d41791d},
   {"get output_handle(self: Self ref const) -> Output ref | field", bw_ops_TensorListFromTensor_get_output_handle_759adbbc},
   {"set output_handle(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorListFromTensor_set_output_handle_5d47a926},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorListFromTensor_assign_71bc8086},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorListFromTensor_assign_71bc8086},
   {"value _offsets='operation:0,output_handle:32'"},
   {},
 };
@@ -5447,7 +5447,7 @@ static constexpr bwrt::Entry bw_ops_TensorListGather_table_152e0068[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TensorListGather_set_operation_f0166a04},
   {"get values(self: Self ref const) -> Output ref | field", bw_ops_TensorListGather_get_values_aa5bf465},
   {"set values(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorListGather_set_values_fc63dd85},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorListGather_assign_b8d4d09e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorListGather_assign_b8d4d09e},
   {"value _offsets='operation:0,values:32'"},
   {},
 };
@@ -5546,7 +5546,7 @@ static constexpr bwrt::Entry bw_ops_TensorListGetItem_table_43234a5b[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TensorListGetItem_set_operation_15a86454},
   {"get item(self: Self ref const) -> Output ref | field", bw_ops_TensorListGetItem_get_item_5c839862},
   {"set item(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorListGetItem_set_item_94cff290},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorListGetItem_assign_f85af836},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorListGetItem_assign_f85af836},
   {"value _offsets='operation:0,item:32'"},
   {},
 };
@@ -5641,7 +5641,7 @@ static constexpr bwrt::Entry bw_ops_TensorListLength_table_9f65b7d7[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TensorListLength_set_operation_83b17c25},
   {"get length(self: Self ref const) -> Output ref | field", bw_ops_TensorListLength_get_length_988ab7b9},
   {"set length(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorListLength_set_length_ceb29e59},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorListLength_assign_3691b15d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorListLength_assign_3691b15d},
   {"value _offsets='operation:0,length:32'"},
   {},
 };
@@ -5721,7 +5721,7 @@ static constexpr bwrt::Entry bw_ops_TensorListPopBack_table_a3347865[] = {
   {"set output_handle(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorListPopBack_set_output_handle_ce1b11e3},
   {"get tensor(self: Self ref const) -> Output ref | field", bw_ops_TensorListPopBack_get_tensor_6c7c6d16},
   {"set tensor(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorListPopBack_set_tensor_cc20b747},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorListPopBack_assign_2c4eb08a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorListPopBack_assign_2c4eb08a},
   {"value _offsets='operation:0,output_handle:32,tensor:72'"},
   {},
 };
@@ -5818,7 +5818,7 @@ static constexpr bwrt::Entry bw_ops_TensorListPushBack_table_a06aae4b[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TensorListPushBack_set_operation_8065bb57},
   {"get output_handle(self: Self ref const) -> Output ref | field", bw_ops_TensorListPushBack_get_output_handle_27772b80},
   {"set output_handle(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorListPushBack_set_output_handle_8d9cd02c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorListPushBack_assign_81c84dd6},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorListPushBack_assign_81c84dd6},
   {"value _offsets='operation:0,output_handle:32'"},
   {},
 };
@@ -5918,7 +5918,7 @@ static constexpr bwrt::Entry bw_ops_TensorListPushBackBatch_table_3f12503e[] = {
   {"get output_handles(self: Self ref const) -> Output ref | field", bw_ops_TensorListPushBackBatch_get_output_handles_efbe87bd},
   {"set output_handles(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_TensorListPushBackBatch_set_output_handles_6d32d8d2},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorListPushBackBatch_assign_d4a2c0ca},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorListPushBackBatch_assign_d4a2c0ca},
   {"value _offsets='operation:0,output_handles:32'"},
   {},
 };
@@ -6016,7 +6016,7 @@ static constexpr bwrt::Entry bw_ops_TensorListReserve_table_aeaabe88[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TensorListReserve_set_operation_8fb050d1},
   {"get handle(self: Self ref const) -> Output ref | field", bw_ops_TensorListReserve_get_handle_7c5cf7a5},
   {"set handle(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorListReserve_set_handle_dc002df4},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorListReserve_assign_7d152e07},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorListReserve_assign_7d152e07},
   {"value _offsets='operation:0,handle:32'"},
   {},
 };
@@ -6113,7 +6113,7 @@ static constexpr bwrt::Entry bw_ops_TensorListResize_table_e9eab5dd[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TensorListResize_set_operation_695dad87},
   {"get output_handle(self: Self ref const) -> Output ref | field", bw_ops_TensorListResize_get_output_handle_b09fe681},
   {"set output_handle(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorListResize_set_output_handle_09f490ca},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorListResize_assign_f3682583},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorListResize_assign_f3682583},
   {"value _offsets='operation:0,output_handle:32'"},
   {},
 };
@@ -6212,7 +6212,7 @@ static constexpr bwrt::Entry bw_ops_TensorListScatter_table_002df4cb[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TensorListScatter_set_operation_0080a95f},
   {"get output_handle(self: Self ref const) -> Output ref | field", bw_ops_TensorListScatter_get_output_handle_eb9c052b},
   {"set output_handle(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorListScatter_set_output_handle_0a2bf645},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorListScatter_assign_6f3e2738},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorListScatter_assign_6f3e2738},
   {"value _offsets='operation:0,output_handle:32'"},
   {},
 };
@@ -6321,7 +6321,8 @@ static constexpr bwrt::Entry bw_ops_TensorListScatterIntoExistingList_table_11f7
   {"get output_handle(self: Self ref const) -> Output ref | field", bw_ops_TensorListScatterIntoExistingList_get_output_handle_878d2824},
   {"set output_handle(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_TensorListScatterIntoExistingList_set_output_handle_f98f343c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorListScatterIntoExistingList_assign_1a51d720},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_TensorListScatterIntoExistingList_assign_1a51d720},
   {"value _offsets='operation:0,output_handle:32'"},
   {},
 };
@@ -6422,7 +6423,7 @@ static constexpr bwrt::Entry bw_ops_TensorListScatterV2_table_e65de80a[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TensorListScatterV2_set_operation_3ffd1667},
   {"get output_handle(self: Self ref const) -> Output ref | field", bw_ops_TensorListScatterV2_get_output_handle_0349296b},
   {"set output_handle(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorListScatterV2_set_output_handle_dc832d53},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorListScatterV2_assign_cb232e1b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorListScatterV2_assign_cb232e1b},
   {"value _offsets='operation:0,output_handle:32'"},
   {},
 };
@@ -6547,7 +6548,7 @@ static constexpr bwrt::Entry bw_ops_TensorListSetItem_table_b9603a4e[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TensorListSetItem_set_operation_d1141c24},
   {"get output_handle(self: Self ref const) -> Output ref | field", bw_ops_TensorListSetItem_get_output_handle_f513a17d},
   {"set output_handle(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorListSetItem_set_output_handle_14a45213},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorListSetItem_assign_334b1dff},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorListSetItem_assign_334b1dff},
   {"value _offsets='operation:0,output_handle:32'"},
   {},
 };
@@ -6707,7 +6708,7 @@ static constexpr bwrt::Entry bw_ops_TensorListSplit_table_303d802a[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TensorListSplit_set_operation_cf2574b5},
   {"get output_handle(self: Self ref const) -> Output ref | field", bw_ops_TensorListSplit_get_output_handle_6801f00b},
   {"set output_handle(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorListSplit_set_output_handle_65a3b27d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorListSplit_assign_0099a3dc},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorListSplit_assign_0099a3dc},
   {"value _offsets='operation:0,output_handle:32'"},
   {},
 };
@@ -6830,7 +6831,7 @@ static constexpr bwrt::Entry bw_ops_TensorListStack_table_7b5727ea[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TensorListStack_set_operation_bf10e876},
   {"get tensor(self: Self ref const) -> Output ref | field", bw_ops_TensorListStack_get_tensor_9add227a},
   {"set tensor(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorListStack_set_tensor_1130e14f},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorListStack_assign_1f60106a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorListStack_assign_1f60106a},
   {"value _offsets='operation:0,tensor:32'"},
   {},
 };

@@ -3569,7 +3569,7 @@ static constexpr bwrt::Entry bw_EagerFunctionParams_table_fcd000c1[] = {
       bw_EagerFunctionParams_get_func_lib_def_override_793ac82c},
   {"set func_lib_def_override(self: Self ref, value: FunctionLibraryDefinition ptr keep) | field",
       bw_EagerFunctionParams_set_func_lib_def_override_10ac2f69},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_EagerFunctionParams_assign_b64c6868},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_EagerFunctionParams_assign_b64c6868},
   {"value _offsets='op_id:0,is_component_function:8,step_id:16,func_lib_def_override:32'"},
   {},
 };
@@ -3746,7 +3746,7 @@ static constexpr bwrt::Entry bw_EagerKernelArgs_table_e01fa300[] = {
   {"method GetLocalTensors(self: Self ref const) -> vector<tensorflow::Tensor> | virtual", bw_EagerKernelArgs_GetLocalTensors_3527e9f8},
   {"method GetTensorValues(self: Self ref const) -> absl::InlinedVector<tensorflow::TensorValue,4> ptr const",
       bw_EagerKernelArgs_GetTensorValues_1cd55a07},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_EagerKernelArgs_assign_58c39039},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_EagerKernelArgs_assign_58c39039},
   {},
 };
 
@@ -19686,7 +19686,7 @@ static constexpr bwrt::Entry bw_ops_Abort_table_c0379b2e[] = {
   {"def ExitWithoutError(x: bool) -> ops.Abort.Attrs", bw_ops_Abort_ExitWithoutError_96f63f69},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_Abort_get_operation_268f4941},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Abort_set_operation_793fcb81},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Abort_assign_e080675b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Abort_assign_e080675b},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -19761,7 +19761,7 @@ static constexpr bwrt::Entry bw_ops_Abort_Attrs_table_a9b152d8[] = {
   {"set error_msg_(self: Self ref, value: strview keep) | field", bw_ops_Abort_Attrs_set_error_msg_7f6e48fe},
   {"get exit_without_error_(self: Self ref const) -> bool | field", bw_ops_Abort_Attrs_get_exit_without_error_efa2a1c7},
   {"set exit_without_error_(self: Self ref, value: bool) | field", bw_ops_Abort_Attrs_set_exit_without_error_6b090f91},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Abort_Attrs_assign_93fd5223},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Abort_Attrs_assign_93fd5223},
   {"value _offsets='error_msg_:0,exit_without_error_:16'"},
   {},
 };
@@ -19856,7 +19856,7 @@ static constexpr bwrt::Entry bw_ops_BatchToSpace_table_78f6ecb0[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_BatchToSpace_set_operation_465085e4},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_BatchToSpace_get_output_4ca19b15},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_BatchToSpace_set_output_d79ae927},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_BatchToSpace_assign_1398abd0},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_BatchToSpace_assign_1398abd0},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -19953,7 +19953,7 @@ static constexpr bwrt::Entry bw_ops_BatchToSpaceND_table_a5851739[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_BatchToSpaceND_set_operation_d2a7feb5},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_BatchToSpaceND_get_output_b96f19c0},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_BatchToSpaceND_set_output_ea14c69a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_BatchToSpaceND_assign_bd76d118},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_BatchToSpaceND_assign_bd76d118},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -20046,7 +20046,7 @@ static constexpr bwrt::Entry bw_ops_Bitcast_table_cf58970d[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Bitcast_set_operation_f237fd46},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Bitcast_get_output_2bcaa570},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Bitcast_set_output_46ed02eb},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Bitcast_assign_e7026cde},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Bitcast_assign_e7026cde},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -20143,7 +20143,7 @@ static constexpr bwrt::Entry bw_ops_BroadcastDynamicShape_table_88667d91[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_BroadcastDynamicShape_set_operation_02b8f024},
   {"get r0(self: Self ref const) -> Output ref | field", bw_ops_BroadcastDynamicShape_get_r0_6ad115a2},
   {"set r0(self: Self ref, value: Output const keep pointees) | field", bw_ops_BroadcastDynamicShape_set_r0_a29d7f50},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_BroadcastDynamicShape_assign_54f31d27},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_BroadcastDynamicShape_assign_54f31d27},
   {"value _offsets='operation:0,r0:32'"},
   {},
 };
@@ -20237,7 +20237,7 @@ static constexpr bwrt::Entry bw_ops_BroadcastTo_table_80f69cc2[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_BroadcastTo_set_operation_0cd604e3},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_BroadcastTo_get_output_c31c9b42},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_BroadcastTo_set_output_9cac1982},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_BroadcastTo_assign_34c35348},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_BroadcastTo_assign_34c35348},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -20332,7 +20332,7 @@ static constexpr bwrt::Entry bw_ops_CheckNumerics_table_f754ae39[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_CheckNumerics_set_operation_e0a97312},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_CheckNumerics_get_output_f86f24dd},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_CheckNumerics_set_output_30234e2f},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_CheckNumerics_assign_e2050423},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_CheckNumerics_assign_e2050423},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -20426,7 +20426,7 @@ static constexpr bwrt::Entry bw_ops_Concat_table_cfee0575[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Concat_set_operation_4909af11},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Concat_get_output_215edd75},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Concat_set_output_db1dad60},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Concat_assign_d5d2d76f},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Concat_assign_d5d2d76f},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -20522,7 +20522,7 @@ static constexpr bwrt::Entry bw_ops_ConjugateTranspose_table_93adf019[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ConjugateTranspose_set_operation_66531799},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_ConjugateTranspose_get_y_4ce7ce43},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_ConjugateTranspose_set_y_2b57a328},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ConjugateTranspose_assign_ec9a7c0f},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ConjugateTranspose_assign_ec9a7c0f},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -20587,7 +20587,7 @@ static constexpr bwrt::Entry bw_ops_ControlTrigger_table_bf43348a[] = {
   {"@convert operator(self: Self ref const) -> Operation", bw_ops_ControlTrigger_operator_b98c547d},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ControlTrigger_get_operation_378b2741},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ControlTrigger_set_operation_43ff532c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ControlTrigger_assign_2464d3b5},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ControlTrigger_assign_2464d3b5},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -20685,7 +20685,7 @@ static constexpr bwrt::Entry bw_ops_DebugGradientIdentity_table_efcd2db3[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_DebugGradientIdentity_set_operation_69343279},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_DebugGradientIdentity_get_output_d6354db4},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_DebugGradientIdentity_set_output_e5422425},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DebugGradientIdentity_assign_eabe567a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DebugGradientIdentity_assign_eabe567a},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -20783,7 +20783,7 @@ static constexpr bwrt::Entry bw_ops_DebugGradientRefIdentity_table_69877f48[] = 
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_DebugGradientRefIdentity_set_operation_4c87eca5},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_DebugGradientRefIdentity_get_output_f429cf53},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_DebugGradientRefIdentity_set_output_72a629d6},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DebugGradientRefIdentity_assign_072f78d0},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DebugGradientRefIdentity_assign_072f78d0},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -20876,7 +20876,7 @@ static constexpr bwrt::Entry bw_ops_DeepCopy_table_bcd237e8[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_DeepCopy_set_operation_42318c10},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_DeepCopy_get_y_9e6a9f3b},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_DeepCopy_set_y_29d5c240},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DeepCopy_assign_428b0dfa},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DeepCopy_assign_428b0dfa},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -20992,7 +20992,7 @@ static constexpr bwrt::Entry bw_ops_DepthToSpace_table_4a5cb388[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_DepthToSpace_set_operation_6acdf3d3},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_DepthToSpace_get_output_71c072e4},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_DepthToSpace_set_output_eafb00d6},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DepthToSpace_assign_75f6fdfe},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DepthToSpace_assign_75f6fdfe},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -21051,7 +21051,7 @@ static constexpr bwrt::Entry bw_ops_DepthToSpace_Attrs_table_655f57fc[] = {
   {"method DataFormat(self: Self ref, x: strview lends) -> Self", bw_ops_DepthToSpace_Attrs_DataFormat_93310bf2},
   {"get data_format_(self: Self ref const) -> strview | field", bw_ops_DepthToSpace_Attrs_get_data_format_7130ee4e},
   {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_DepthToSpace_Attrs_set_data_format_90871d20},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DepthToSpace_Attrs_assign_69239700},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DepthToSpace_Attrs_assign_69239700},
   {"value _offsets='data_format_:0'"},
   {},
 };
@@ -21188,7 +21188,7 @@ static constexpr bwrt::Entry bw_ops_Dequantize_table_8faba8d1[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Dequantize_set_operation_fe57c947},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Dequantize_get_output_c0b4c03d},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Dequantize_set_output_75be0804},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Dequantize_assign_99858e12},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Dequantize_assign_99858e12},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -21296,7 +21296,7 @@ static constexpr bwrt::Entry bw_ops_Dequantize_Attrs_table_d53bd2e5[] = {
   {"set axis_(self: Self ref, value: i64) | field", bw_ops_Dequantize_Attrs_set_axis_a3c6fff6},
   {"get dtype_(self: Self ref const) -> DataType | field", bw_ops_Dequantize_Attrs_get_dtype_b4074a8e},
   {"set dtype_(self: Self ref, value: DataType) | field", bw_ops_Dequantize_Attrs_set_dtype_145b90df},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Dequantize_Attrs_assign_39064b7f},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Dequantize_Attrs_assign_39064b7f},
   {"value _offsets='mode_:0,narrow_range_:16,axis_:24,dtype_:32'"},
   {},
 };
@@ -21389,7 +21389,7 @@ static constexpr bwrt::Entry bw_ops_Diag_table_5d7c2a1c[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Diag_set_operation_3deb031a},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Diag_get_output_7d004cc4},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Diag_set_output_59660ce5},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Diag_assign_0206449d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Diag_assign_0206449d},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -21482,7 +21482,7 @@ static constexpr bwrt::Entry bw_ops_DiagPart_table_21334588[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_DiagPart_set_operation_9e299718},
   {"get diagonal(self: Self ref const) -> Output ref | field", bw_ops_DiagPart_get_diagonal_3feb86b5},
   {"set diagonal(self: Self ref, value: Output const keep pointees) | field", bw_ops_DiagPart_set_diagonal_a4d0f487},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DiagPart_assign_4fe222c9},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DiagPart_assign_4fe222c9},
   {"value _offsets='operation:0,diagonal:32'"},
   {},
 };
@@ -21611,7 +21611,7 @@ static constexpr bwrt::Entry bw_ops_EditDistance_table_ec6ca59e[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_EditDistance_set_operation_1d3bae68},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_EditDistance_get_output_68b5434f},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_EditDistance_set_output_f38e317d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_EditDistance_assign_3cac8a37},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_EditDistance_assign_3cac8a37},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -21782,7 +21782,7 @@ static constexpr bwrt::Entry bw_ops_Empty_table_29b92aed[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Empty_set_operation_d0fe35c5},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Empty_get_output_31a71e31},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Empty_set_output_7dea682f},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Empty_assign_53094d1c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Empty_assign_53094d1c},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -21931,7 +21931,7 @@ static constexpr bwrt::Entry bw_ops_EnsureShape_table_bbf69348[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_EnsureShape_set_operation_a42107f7},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_EnsureShape_get_output_3687cb46},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_EnsureShape_set_output_69374986},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_EnsureShape_assign_984b2290},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_EnsureShape_assign_984b2290},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -22025,7 +22025,7 @@ static constexpr bwrt::Entry bw_ops_ExpandDims_table_9fa5ee22[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ExpandDims_set_operation_6ab8c9b9},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_ExpandDims_get_output_1fc9fe83},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_ExpandDims_set_output_aac336ba},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ExpandDims_assign_a3383617},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ExpandDims_assign_a3383617},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -22126,7 +22126,7 @@ static constexpr bwrt::Entry bw_ops_ExtractImagePatches_table_cc26bcb3[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ExtractImagePatches_set_operation_eb7cd581},
   {"get patches(self: Self ref const) -> Output ref | field", bw_ops_ExtractImagePatches_get_patches_f47bc94f},
   {"set patches(self: Self ref, value: Output const keep pointees) | field", bw_ops_ExtractImagePatches_set_patches_c70ca0de},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ExtractImagePatches_assign_613ca06c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ExtractImagePatches_assign_613ca06c},
   {"value _offsets='operation:0,patches:32'"},
   {},
 };
@@ -22227,7 +22227,7 @@ static constexpr bwrt::Entry bw_ops_ExtractVolumePatches_table_426f607d[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ExtractVolumePatches_set_operation_d82217e7},
   {"get patches(self: Self ref const) -> Output ref | field", bw_ops_ExtractVolumePatches_get_patches_3ccfed2c},
   {"set patches(self: Self ref, value: Output const keep pointees) | field", bw_ops_ExtractVolumePatches_set_patches_bbf43997},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ExtractVolumePatches_assign_1b25a592},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ExtractVolumePatches_assign_1b25a592},
   {"value _offsets='operation:0,patches:32'"},
   {},
 };
@@ -22368,7 +22368,7 @@ static constexpr bwrt::Entry bw_ops_FakeQuantWithMinMaxArgs_table_9d9ef101[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_FakeQuantWithMinMaxArgs_set_operation_9b8a6c9d},
   {"get outputs(self: Self ref const) -> Output ref | field", bw_ops_FakeQuantWithMinMaxArgs_get_outputs_081c7832},
   {"set outputs(self: Self ref, value: Output const keep pointees) | field", bw_ops_FakeQuantWithMinMaxArgs_set_outputs_9548807b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_FakeQuantWithMinMaxArgs_assign_98ea490b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_FakeQuantWithMinMaxArgs_assign_98ea490b},
   {"value _offsets='operation:0,outputs:32'"},
   {},
 };
@@ -22619,7 +22619,8 @@ static constexpr bwrt::Entry bw_ops_FakeQuantWithMinMaxArgsGradient_table_226ba3
   {"get backprops(self: Self ref const) -> Output ref | field", bw_ops_FakeQuantWithMinMaxArgsGradient_get_backprops_c5e05cbb},
   {"set backprops(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_FakeQuantWithMinMaxArgsGradient_set_backprops_d00fd4a8},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_FakeQuantWithMinMaxArgsGradient_assign_c8825549},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_FakeQuantWithMinMaxArgsGradient_assign_c8825549},
   {"value _offsets='operation:0,backprops:32'"},
   {},
 };
@@ -22861,7 +22862,7 @@ static constexpr bwrt::Entry bw_ops_FakeQuantWithMinMaxVars_table_10e34181[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_FakeQuantWithMinMaxVars_set_operation_62f0d290},
   {"get outputs(self: Self ref const) -> Output ref | field", bw_ops_FakeQuantWithMinMaxVars_get_outputs_7fd49906},
   {"set outputs(self: Self ref, value: Output const keep pointees) | field", bw_ops_FakeQuantWithMinMaxVars_set_outputs_e280614f},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_FakeQuantWithMinMaxVars_assign_7a488ef1},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_FakeQuantWithMinMaxVars_assign_7a488ef1},
   {"value _offsets='operation:0,outputs:32'"},
   {},
 };
@@ -23073,7 +23074,8 @@ static constexpr bwrt::Entry bw_ops_FakeQuantWithMinMaxVarsGradient_table_afef03
       bw_ops_FakeQuantWithMinMaxVarsGradient_get_backprop_wrt_max_e1a71ba4},
   {"set backprop_wrt_max(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_FakeQuantWithMinMaxVarsGradient_set_backprop_wrt_max_e4bd0079},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_FakeQuantWithMinMaxVarsGradient_assign_4977fb6b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_FakeQuantWithMinMaxVarsGradient_assign_4977fb6b},
   {"value _offsets='operation:0,backprops_wrt_input:32,backprop_wrt_min:72,backprop_wrt_max:112'"},
   {},
 };
@@ -23292,7 +23294,8 @@ static constexpr bwrt::Entry bw_ops_FakeQuantWithMinMaxVarsPerChannel_table_6875
       bw_ops_FakeQuantWithMinMaxVarsPerChannel_set_operation_518c969e},
   {"get outputs(self: Self ref const) -> Output ref | field", bw_ops_FakeQuantWithMinMaxVarsPerChannel_get_outputs_9438bef4},
   {"set outputs(self: Self ref, value: Output const keep pointees) | field", bw_ops_FakeQuantWithMinMaxVarsPerChannel_set_outputs_84ca19dc},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_FakeQuantWithMinMaxVarsPerChannel_assign_e7d3af96},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_FakeQuantWithMinMaxVarsPerChannel_assign_e7d3af96},
   {"value _offsets='operation:0,outputs:32'"},
   {},
 };
@@ -23517,7 +23520,8 @@ static constexpr bwrt::Entry bw_ops_FakeQuantWithMinMaxVarsPerChannelGradient_ta
       bw_ops_FakeQuantWithMinMaxVarsPerChannelGradient_get_backprop_wrt_max_64c1afbb},
   {"set backprop_wrt_max(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_FakeQuantWithMinMaxVarsPerChannelGradient_set_backprop_wrt_max_5ff875aa},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_FakeQuantWithMinMaxVarsPerChannelGradient_assign_4416022e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
+      bw_ops_FakeQuantWithMinMaxVarsPerChannelGradient_assign_4416022e},
   {"value _offsets='operation:0,backprops_wrt_input:32,backprop_wrt_min:72,backprop_wrt_max:112'"},
   {},
 };
@@ -23688,7 +23692,7 @@ static constexpr bwrt::Entry bw_ops_Fill_table_3f1a60f2[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Fill_set_operation_e2bf36db},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Fill_get_output_9e4cb866},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Fill_set_output_ba2af847},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Fill_assign_fb7f4e15},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Fill_assign_fb7f4e15},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -23782,7 +23786,7 @@ static constexpr bwrt::Entry bw_ops_Fingerprint_table_03fff29e[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Fingerprint_set_operation_9aa64ecd},
   {"get fingerprint(self: Self ref const) -> Output ref | field", bw_ops_Fingerprint_get_fingerprint_26d55c26},
   {"set fingerprint(self: Self ref, value: Output const keep pointees) | field", bw_ops_Fingerprint_set_fingerprint_15a235b7},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Fingerprint_assign_0f44fd74},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Fingerprint_assign_0f44fd74},
   {"value _offsets='operation:0,fingerprint:32'"},
   {},
 };
@@ -23899,7 +23903,7 @@ static constexpr bwrt::Entry bw_ops_Gather_table_385f8132[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Gather_set_operation_96f89d78},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Gather_get_output_4f701774},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Gather_set_output_b5336761},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Gather_assign_3ae15363},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Gather_assign_3ae15363},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -24073,7 +24077,7 @@ static constexpr bwrt::Entry bw_ops_GatherNd_table_5b4b09c6[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_GatherNd_set_operation_515dd11b},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_GatherNd_get_output_2ebf6059},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_GatherNd_set_output_490f0d32},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_GatherNd_assign_0870fe6b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_GatherNd_assign_0870fe6b},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -24132,7 +24136,7 @@ static constexpr bwrt::Entry bw_ops_GatherNd_Attrs_table_da508a34[] = {
   {"method BadIndicesPolicy(self: Self ref, x: strview lends) -> Self", bw_ops_GatherNd_Attrs_BadIndicesPolicy_743d119c},
   {"get bad_indices_policy_(self: Self ref const) -> strview | field", bw_ops_GatherNd_Attrs_get_bad_indices_policy_8ca0dc83},
   {"set bad_indices_policy_(self: Self ref, value: strview keep) | field", bw_ops_GatherNd_Attrs_set_bad_indices_policy_95116502},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_GatherNd_Attrs_assign_f78a7a1d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_GatherNd_Attrs_assign_f78a7a1d},
   {"value _offsets='bad_indices_policy_:0'"},
   {},
 };
@@ -24252,7 +24256,7 @@ static constexpr bwrt::Entry bw_ops_GatherV2_table_dce656f5[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_GatherV2_set_operation_803d6770},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_GatherV2_get_output_a5fd120a},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_GatherV2_set_output_c24d7f61},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_GatherV2_assign_056ed179},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_GatherV2_assign_056ed179},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -24402,7 +24406,7 @@ static constexpr bwrt::Entry bw_ops_GuaranteeConst_table_97240344[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_GuaranteeConst_set_operation_73f51835},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_GuaranteeConst_get_output_12939f07},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_GuaranteeConst_set_output_41e8405d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_GuaranteeConst_assign_bda294f0},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_GuaranteeConst_assign_bda294f0},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -24495,7 +24499,7 @@ static constexpr bwrt::Entry bw_ops_Identity_table_82802351[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Identity_set_operation_2cb27f42},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Identity_get_output_63bfa88a},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Identity_set_output_040fc5e1},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Identity_assign_0bed2e9b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Identity_assign_0bed2e9b},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -24571,7 +24575,7 @@ static constexpr bwrt::Entry bw_ops_IdentityN_table_0e8ee31a[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_IdentityN_set_operation_eee9e3a2},
   {"get output(self: Self ref const) -> OutputList ref | field", bw_ops_IdentityN_get_output_dff8daec},
   {"set output(self: Self ref, value: OutputList keep pointees) | field", bw_ops_IdentityN_set_output_05ffd251},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_IdentityN_assign_a7a88510},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_IdentityN_assign_a7a88510},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -24666,7 +24670,7 @@ static constexpr bwrt::Entry bw_ops_ImmutableConst_table_d46b5402[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ImmutableConst_set_operation_5880873d},
   {"get tensor(self: Self ref const) -> Output ref | field", bw_ops_ImmutableConst_get_tensor_ddd6bab7},
   {"set tensor(self: Self ref, value: Output const keep pointees) | field", bw_ops_ImmutableConst_set_tensor_8ead65ed},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ImmutableConst_assign_c40dfe83},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ImmutableConst_assign_c40dfe83},
   {"value _offsets='operation:0,tensor:32'"},
   {},
 };
@@ -24762,7 +24766,7 @@ static constexpr bwrt::Entry bw_ops_InplaceAdd_table_c2ad694c[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_InplaceAdd_set_operation_0d2db694},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_InplaceAdd_get_y_eca99cc8},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_InplaceAdd_set_y_35b8a603},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_InplaceAdd_assign_91721aea},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_InplaceAdd_assign_91721aea},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -24858,7 +24862,7 @@ static constexpr bwrt::Entry bw_ops_InplaceSub_table_e0f1a147[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_InplaceSub_set_operation_5f21f512},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_InplaceSub_get_y_4dac5bf6},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_InplaceSub_set_y_94bd613d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_InplaceSub_assign_5bf71ed6},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_InplaceSub_assign_5bf71ed6},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -24955,7 +24959,7 @@ static constexpr bwrt::Entry bw_ops_InplaceUpdate_table_f63c6218[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_InplaceUpdate_set_operation_c35c81b2},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_InplaceUpdate_get_y_a4c35596},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_InplaceUpdate_set_y_7620d265},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_InplaceUpdate_assign_7d6a8a48},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_InplaceUpdate_assign_7d6a8a48},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -25050,7 +25054,7 @@ static constexpr bwrt::Entry bw_ops_InvertPermutation_table_d12e8d29[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_InvertPermutation_set_operation_767eab09},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_InvertPermutation_get_y_86cc30f7},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_InvertPermutation_set_y_ebeb976c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_InvertPermutation_assign_c69705cf},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_InvertPermutation_assign_c69705cf},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -25143,7 +25147,7 @@ static constexpr bwrt::Entry bw_ops_LoopCond_table_bad5b333[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_LoopCond_set_operation_cb70bdfa},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_LoopCond_get_output_19bf6dd8},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_LoopCond_set_output_7e0f00b3},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_LoopCond_assign_b5a3c021},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_LoopCond_assign_b5a3c021},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -25240,7 +25244,7 @@ static constexpr bwrt::Entry bw_ops_MatrixBandPart_table_fe1991c2[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MatrixBandPart_set_operation_753ebf6a},
   {"get band(self: Self ref const) -> Output ref | field", bw_ops_MatrixBandPart_get_band_befec6a6},
   {"set band(self: Self ref, value: Output const keep pointees) | field", bw_ops_MatrixBandPart_set_band_0bf40e9f},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MatrixBandPart_assign_b0addff4},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MatrixBandPart_assign_b0addff4},
   {"value _offsets='operation:0,band:32'"},
   {},
 };
@@ -25333,7 +25337,7 @@ static constexpr bwrt::Entry bw_ops_MatrixDiag_table_caff11eb[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MatrixDiag_set_operation_4f7ddb21},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_MatrixDiag_get_output_9e284127},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_MatrixDiag_set_output_2b22891e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MatrixDiag_assign_044597b0},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MatrixDiag_assign_044597b0},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -25427,7 +25431,7 @@ static constexpr bwrt::Entry bw_ops_MatrixDiagPart_table_6c79ac88[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MatrixDiagPart_set_operation_87d56e0d},
   {"get diagonal(self: Self ref const) -> Output ref | field", bw_ops_MatrixDiagPart_get_diagonal_0dff57d7},
   {"set diagonal(self: Self ref, value: Output const keep pointees) | field", bw_ops_MatrixDiagPart_set_diagonal_11336a6f},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MatrixDiagPart_assign_e81710ad},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MatrixDiagPart_assign_e81710ad},
   {"value _offsets='operation:0,diagonal:32'"},
   {},
 };
@@ -25525,7 +25529,7 @@ static constexpr bwrt::Entry bw_ops_MatrixDiagPartV2_table_87131894[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MatrixDiagPartV2_set_operation_a4378db3},
   {"get diagonal(self: Self ref const) -> Output ref | field", bw_ops_MatrixDiagPartV2_get_diagonal_f46db276},
   {"set diagonal(self: Self ref, value: Output const keep pointees) | field", bw_ops_MatrixDiagPartV2_set_diagonal_8019c61b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MatrixDiagPartV2_assign_823c2f0c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MatrixDiagPartV2_assign_823c2f0c},
   {"value _offsets='operation:0,diagonal:32'"},
   {},
 };
@@ -25649,7 +25653,7 @@ static constexpr bwrt::Entry bw_ops_MatrixDiagPartV3_table_07e30f8b[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MatrixDiagPartV3_set_operation_f5414f53},
   {"get diagonal(self: Self ref const) -> Output ref | field", bw_ops_MatrixDiagPartV3_get_diagonal_7f246225},
   {"set diagonal(self: Self ref, value: Output const keep pointees) | field", bw_ops_MatrixDiagPartV3_set_diagonal_0b501648},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MatrixDiagPartV3_assign_10582eb2},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MatrixDiagPartV3_assign_10582eb2},
   {"value _offsets='operation:0,diagonal:32'"},
   {},
 };
@@ -25710,7 +25714,7 @@ static constexpr bwrt::Entry bw_ops_MatrixDiagPartV3_Attrs_table_0baf8018[] = {
   {"method Align(self: Self ref, x: strview lends) -> Self", bw_ops_MatrixDiagPartV3_Attrs_Align_78f91ac4},
   {"get align_(self: Self ref const) -> strview | field", bw_ops_MatrixDiagPartV3_Attrs_get_align_ac8e17e6},
   {"set align_(self: Self ref, value: strview keep) | field", bw_ops_MatrixDiagPartV3_Attrs_set_align_f0ba4636},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MatrixDiagPartV3_Attrs_assign_1593fe7d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MatrixDiagPartV3_Attrs_assign_1593fe7d},
   {"value _offsets='align_:0'"},
   {},
 };
@@ -25809,7 +25813,7 @@ static constexpr bwrt::Entry bw_ops_MatrixDiagV2_table_7c134947[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MatrixDiagV2_set_operation_bc00457a},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_MatrixDiagV2_get_output_433b4a92},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_MatrixDiagV2_set_output_d80038a0},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MatrixDiagV2_assign_62603cfc},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MatrixDiagV2_assign_62603cfc},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -25936,7 +25940,7 @@ static constexpr bwrt::Entry bw_ops_MatrixDiagV3_table_fce35e58[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MatrixDiagV3_set_operation_3a301ac2},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_MatrixDiagV3_get_output_d0714720},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_MatrixDiagV3_set_output_4b4a3512},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MatrixDiagV3_assign_7680a9a6},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MatrixDiagV3_assign_7680a9a6},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -25995,7 +25999,7 @@ static constexpr bwrt::Entry bw_ops_MatrixDiagV3_Attrs_table_23e794d3[] = {
   {"method Align(self: Self ref, x: strview lends) -> Self", bw_ops_MatrixDiagV3_Attrs_Align_1b1f7e06},
   {"get align_(self: Self ref const) -> strview | field", bw_ops_MatrixDiagV3_Attrs_get_align_66b04d5e},
   {"set align_(self: Self ref, value: strview keep) | field", bw_ops_MatrixDiagV3_Attrs_set_align_a316badd},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MatrixDiagV3_Attrs_assign_6293cbfd},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MatrixDiagV3_Attrs_assign_6293cbfd},
   {"value _offsets='align_:0'"},
   {},
 };
@@ -26090,7 +26094,7 @@ static constexpr bwrt::Entry bw_ops_MatrixSetDiag_table_a6e2a638[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MatrixSetDiag_set_operation_1f996696},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_MatrixSetDiag_get_output_bb2d3fa8},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_MatrixSetDiag_set_output_7361555a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MatrixSetDiag_assign_145edda6},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MatrixSetDiag_assign_145edda6},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -26188,7 +26192,7 @@ static constexpr bwrt::Entry bw_ops_MatrixSetDiagV2_table_830395a9[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MatrixSetDiagV2_set_operation_b0ee4183},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_MatrixSetDiagV2_get_output_a01b76d5},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_MatrixSetDiagV2_set_output_2bf6b5e0},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MatrixSetDiagV2_assign_4c19a8a2},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MatrixSetDiagV2_assign_4c19a8a2},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -26312,7 +26316,7 @@ static constexpr bwrt::Entry bw_ops_MatrixSetDiagV3_table_03f382b6[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MatrixSetDiagV3_set_operation_4207081d},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_MatrixSetDiagV3_get_output_c9b8d2d7},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_MatrixSetDiagV3_set_output_425511e2},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MatrixSetDiagV3_assign_7bcb164e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MatrixSetDiagV3_assign_7bcb164e},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -26372,7 +26376,7 @@ static constexpr bwrt::Entry bw_ops_MatrixSetDiagV3_Attrs_table_ad2d1f0b[] = {
   {"method Align(self: Self ref, x: strview lends) -> Self", bw_ops_MatrixSetDiagV3_Attrs_Align_6dbafcb5},
   {"get align_(self: Self ref const) -> strview | field", bw_ops_MatrixSetDiagV3_Attrs_get_align_ca5b705d},
   {"set align_(self: Self ref, value: strview keep) | field", bw_ops_MatrixSetDiagV3_Attrs_set_align_4d60a4e6},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MatrixSetDiagV3_Attrs_assign_83e8b9a8},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MatrixSetDiagV3_Attrs_assign_83e8b9a8},
   {"value _offsets='align_:0'"},
   {},
 };
@@ -26446,7 +26450,7 @@ static constexpr bwrt::Entry bw_ops_Merge_table_dbd46945[] = {
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Merge_set_output_5f7ef05f},
   {"get value_index(self: Self ref const) -> Output ref | field", bw_ops_Merge_get_value_index_29653bc2},
   {"set value_index(self: Self ref, value: Output const keep pointees) | field", bw_ops_Merge_set_value_index_a288f8f7},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Merge_assign_8f1eb5c4},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Merge_assign_8f1eb5c4},
   {"value _offsets='operation:0,output:32,value_index:72'"},
   {},
 };
@@ -26542,7 +26546,7 @@ static constexpr bwrt::Entry bw_ops_MirrorPad_table_c47ace10[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MirrorPad_set_operation_e33b5573},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_MirrorPad_get_output_7ae9c8d9},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_MirrorPad_set_output_a0eec064},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MirrorPad_assign_04610bfa},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MirrorPad_assign_04610bfa},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -26636,7 +26640,7 @@ static constexpr bwrt::Entry bw_ops_NextIteration_table_630a517a[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_NextIteration_set_operation_efb4d0ff},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_NextIteration_get_output_27296b62},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_NextIteration_set_output_ef650190},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_NextIteration_assign_b3ba7e76},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_NextIteration_assign_b3ba7e76},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -26759,7 +26763,7 @@ static constexpr bwrt::Entry bw_ops_OneHot_table_1644666b[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_OneHot_set_operation_75cced77},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_OneHot_get_output_c491e2b0},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_OneHot_set_output_3ed292a5},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_OneHot_assign_1127388b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_OneHot_assign_1127388b},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -26908,7 +26912,7 @@ static constexpr bwrt::Entry bw_ops_OnesLike_table_54104854[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_OnesLike_set_operation_82436a53},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_OnesLike_get_y_9c61b66c},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_OnesLike_set_y_2bdeeb17},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_OnesLike_assign_37b1176e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_OnesLike_assign_37b1176e},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -27001,7 +27005,7 @@ static constexpr bwrt::Entry bw_ops_Pad_table_b4d88e24[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Pad_set_operation_8b746aa2},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Pad_get_output_ba714af6},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Pad_set_output_6892cd05},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Pad_assign_94e83c96},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Pad_assign_94e83c96},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -27097,7 +27101,7 @@ static constexpr bwrt::Entry bw_ops_PadV2_table_50c17234[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_PadV2_set_operation_5e4ea260},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_PadV2_get_output_5c3cad46},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_PadV2_set_output_1071db58},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_PadV2_assign_3519e84a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_PadV2_assign_3519e84a},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -27192,7 +27196,7 @@ static constexpr bwrt::Entry bw_ops_ParallelConcat_table_2657de76[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ParallelConcat_set_operation_70995cc8},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_ParallelConcat_get_output_91af9129},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_ParallelConcat_set_output_c2d44e73},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ParallelConcat_assign_0f7b8abf},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ParallelConcat_assign_0f7b8abf},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -27305,7 +27309,7 @@ static constexpr bwrt::Entry bw_ops_Placeholder_table_9f17ec50[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Placeholder_set_operation_00da8ae7},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Placeholder_get_output_869e8691},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Placeholder_set_output_d92e0451},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Placeholder_assign_0637a0a4},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Placeholder_assign_0637a0a4},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -27363,7 +27367,7 @@ static constexpr bwrt::Entry bw_ops_Placeholder_Attrs_table_e626b943[] = {
   {"method Shape(self: Self ref, x: PartialTensorShape const) -> Self", bw_ops_Placeholder_Attrs_Shape_3a33042e},
   {"get shape_(self: Self ref const) -> PartialTensorShape ref | field", bw_ops_Placeholder_Attrs_get_shape_6be59249},
   {"set shape_(self: Self ref, value: PartialTensorShape const) | field", bw_ops_Placeholder_Attrs_set_shape_7729aff1},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Placeholder_Attrs_assign_9cdd6aac},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Placeholder_Attrs_assign_9cdd6aac},
   {"value _offsets='shape_:0'"},
   {},
 };
@@ -27461,7 +27465,7 @@ static constexpr bwrt::Entry bw_ops_PlaceholderWithDefault_table_c05c7622[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_PlaceholderWithDefault_set_operation_e401d16f},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_PlaceholderWithDefault_get_output_c6f2cb29},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_PlaceholderWithDefault_set_output_41c91f92},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_PlaceholderWithDefault_assign_b3d33a0d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_PlaceholderWithDefault_assign_b3d33a0d},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -27579,7 +27583,7 @@ static constexpr bwrt::Entry bw_ops_PreventGradient_table_8c0dcf1b[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_PreventGradient_set_operation_f53ed74d},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_PreventGradient_get_output_e5fec425},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_PreventGradient_set_output_6e130710},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_PreventGradient_assign_ff3fa8dc},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_PreventGradient_assign_ff3fa8dc},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -27639,7 +27643,7 @@ static constexpr bwrt::Entry bw_ops_PreventGradient_Attrs_table_241cbcea[] = {
   {"method Message(self: Self ref, x: strview lends) -> Self", bw_ops_PreventGradient_Attrs_Message_86fdd04e},
   {"get message_(self: Self ref const) -> strview | field", bw_ops_PreventGradient_Attrs_get_message_02c8e5e6},
   {"set message_(self: Self ref, value: strview keep) | field", bw_ops_PreventGradient_Attrs_set_message_0d55482a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_PreventGradient_Attrs_assign_6faed3dd},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_PreventGradient_Attrs_assign_6faed3dd},
   {"value _offsets='message_:0'"},
   {},
 };
@@ -27798,7 +27802,7 @@ static constexpr bwrt::Entry bw_ops_QuantizeAndDequantizeV2_table_5b5f29b7[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_QuantizeAndDequantizeV2_set_operation_c33eb1d0},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_QuantizeAndDequantizeV2_get_output_80a5f1b9},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizeAndDequantizeV2_set_output_dc91a069},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QuantizeAndDequantizeV2_assign_3d74eb48},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QuantizeAndDequantizeV2_assign_3d74eb48},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -27941,7 +27945,7 @@ static constexpr bwrt::Entry bw_ops_QuantizeAndDequantizeV2_Attrs_table_0494bb9c
   {"set narrow_range_(self: Self ref, value: bool) | field", bw_ops_QuantizeAndDequantizeV2_Attrs_set_narrow_range_404a6a06},
   {"get axis_(self: Self ref const) -> i64 | field", bw_ops_QuantizeAndDequantizeV2_Attrs_get_axis_46070063},
   {"set axis_(self: Self ref, value: i64) | field", bw_ops_QuantizeAndDequantizeV2_Attrs_set_axis_892f48e9},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QuantizeAndDequantizeV2_Attrs_assign_0212d2fb},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QuantizeAndDequantizeV2_Attrs_assign_0212d2fb},
   {"value _offsets='signed_input_:0,num_bits_:8,range_given_:16,round_mode_:24,narrow_range_:40,axis_:48'"},
   {},
 };
@@ -28090,7 +28094,7 @@ static constexpr bwrt::Entry bw_ops_QuantizeAndDequantizeV3_table_dbaf3ea8[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_QuantizeAndDequantizeV3_set_operation_d5da19e7},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_QuantizeAndDequantizeV3_get_output_ea13a8c5},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizeAndDequantizeV3_set_output_b627f915},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QuantizeAndDequantizeV3_assign_9d039e71},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QuantizeAndDequantizeV3_assign_9d039e71},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -28356,7 +28360,7 @@ static constexpr bwrt::Entry bw_ops_QuantizeAndDequantizeV4_table_ef9d5777[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_QuantizeAndDequantizeV4_set_operation_b5654162},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_QuantizeAndDequantizeV4_get_output_246120f0},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizeAndDequantizeV4_set_output_78557120},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QuantizeAndDequantizeV4_assign_4aa5d95c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QuantizeAndDequantizeV4_assign_4aa5d95c},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -28499,7 +28503,7 @@ static constexpr bwrt::Entry bw_ops_QuantizeAndDequantizeV4_Attrs_table_4d8d8bc7
   {"set narrow_range_(self: Self ref, value: bool) | field", bw_ops_QuantizeAndDequantizeV4_Attrs_set_narrow_range_866eae6b},
   {"get axis_(self: Self ref const) -> i64 | field", bw_ops_QuantizeAndDequantizeV4_Attrs_get_axis_3624316b},
   {"set axis_(self: Self ref, value: i64) | field", bw_ops_QuantizeAndDequantizeV4_Attrs_set_axis_f90c79e1},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QuantizeAndDequantizeV4_Attrs_assign_6d486800},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QuantizeAndDequantizeV4_Attrs_assign_6d486800},
   {"value _offsets='signed_input_:0,num_bits_:8,range_given_:16,round_mode_:24,narrow_range_:40,axis_:48'"},
   {},
 };
@@ -28629,7 +28633,7 @@ static constexpr bwrt::Entry bw_ops_QuantizeAndDequantizeV4Grad_table_87a63277[]
       bw_ops_QuantizeAndDequantizeV4Grad_get_input_max_backprop_3aa74794},
   {"set input_max_backprop(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_QuantizeAndDequantizeV4Grad_set_input_max_backprop_3fbd5c49},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QuantizeAndDequantizeV4Grad_assign_71db55c0},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QuantizeAndDequantizeV4Grad_assign_71db55c0},
   {"value _offsets='operation:0,input_backprop:32,input_min_backprop:72,input_max_backprop:112'"},
   {},
 };
@@ -28821,7 +28825,7 @@ static constexpr bwrt::Entry bw_ops_QuantizeV2_table_a5d53cb9[] = {
   {"set output_min(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizeV2_set_output_min_b2bf6868},
   {"get output_max(self: Self ref const) -> Output ref | field", bw_ops_QuantizeV2_get_output_max_dcf60f23},
   {"set output_max(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizeV2_set_output_max_c03a329b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QuantizeV2_assign_462a017f},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QuantizeV2_assign_462a017f},
   {"value _offsets='operation:0,output:32,output_min:72,output_max:112'"},
   {},
 };
@@ -28949,7 +28953,7 @@ static constexpr bwrt::Entry bw_ops_QuantizeV2_Attrs_table_ab20ca9b[] = {
   {"set axis_(self: Self ref, value: i64) | field", bw_ops_QuantizeV2_Attrs_set_axis_3c56863c},
   {"get ensure_minimum_range_(self: Self ref const) -> f32 | field", bw_ops_QuantizeV2_Attrs_get_ensure_minimum_range_a9f101a3},
   {"set ensure_minimum_range_(self: Self ref, value: f32) | field", bw_ops_QuantizeV2_Attrs_set_ensure_minimum_range_d7f31dbb},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QuantizeV2_Attrs_assign_accb89a6},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QuantizeV2_Attrs_assign_accb89a6},
   {"value _offsets='mode_:0,round_mode_:16,narrow_range_:32,axis_:40,ensure_minimum_range_:48'"},
   {},
 };
@@ -29039,7 +29043,7 @@ static constexpr bwrt::Entry bw_ops_QuantizedConcat_table_4c8ab86f[] = {
   {"set output_min(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizedConcat_set_output_min_e3cb655a},
   {"get output_max(self: Self ref const) -> Output ref | field", bw_ops_QuantizedConcat_get_output_max_3441a366},
   {"set output_max(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizedConcat_set_output_max_6875f2b6},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QuantizedConcat_assign_942fb290},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QuantizedConcat_assign_942fb290},
   {"value _offsets='operation:0,output:32,output_min:72,output_max:112'"},
   {},
 };
@@ -29181,7 +29185,7 @@ static constexpr bwrt::Entry bw_ops_QuantizedInstanceNorm_table_482642a5[] = {
   {"set y_min(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizedInstanceNorm_set_y_min_2d2cafae},
   {"get y_max(self: Self ref const) -> Output ref | field", bw_ops_QuantizedInstanceNorm_get_y_max_6f3b93df},
   {"set y_max(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizedInstanceNorm_set_y_max_aa9d645c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QuantizedInstanceNorm_assign_ef53dfd2},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QuantizedInstanceNorm_assign_ef53dfd2},
   {"value _offsets='operation:0,y:32,y_min:72,y_max:112'"},
   {},
 };
@@ -29394,7 +29398,7 @@ static constexpr bwrt::Entry bw_ops_QuantizedReshape_table_7250de26[] = {
   {"set output_min(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizedReshape_set_output_min_881a13db},
   {"get output_max(self: Self ref const) -> Output ref | field", bw_ops_QuantizedReshape_get_output_max_89243eac},
   {"set output_max(self: Self ref, value: Output const keep pointees) | field", bw_ops_QuantizedReshape_set_output_max_0fabd829},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_QuantizedReshape_assign_2efca340},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_QuantizedReshape_assign_2efca340},
   {"value _offsets='operation:0,output:32,output_min:72,output_max:112'"},
   {},
 };
@@ -29487,7 +29491,7 @@ static constexpr bwrt::Entry bw_ops_Rank_table_f6f5e302[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Rank_set_operation_0fab494d},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Rank_get_output_445b8046},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Rank_set_output_603dc067},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Rank_assign_eb40f04d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Rank_assign_eb40f04d},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -29582,7 +29586,7 @@ static constexpr bwrt::Entry bw_ops_RefNextIteration_table_f95800c1[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_RefNextIteration_set_operation_98cd50a1},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_RefNextIteration_get_output_5afe9d8c},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_RefNextIteration_set_output_0cc6b46c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_RefNextIteration_assign_9c07af4d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_RefNextIteration_assign_9c07af4d},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -29676,7 +29680,7 @@ static constexpr bwrt::Entry bw_ops_RefSelect_table_00e76e16[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_RefSelect_set_operation_6362b4ef},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_RefSelect_get_output_67d7e83b},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_RefSelect_set_output_bdd0e086},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_RefSelect_assign_6bd8b6ec},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_RefSelect_assign_6bd8b6ec},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -29751,7 +29755,7 @@ static constexpr bwrt::Entry bw_ops_RefSwitch_table_0280c5c1[] = {
   {"set output_false(self: Self ref, value: Output const keep pointees) | field", bw_ops_RefSwitch_set_output_false_9b643775},
   {"get output_true(self: Self ref const) -> Output ref | field", bw_ops_RefSwitch_get_output_true_0cfa5452},
   {"set output_true(self: Self ref, value: Output const keep pointees) | field", bw_ops_RefSwitch_set_output_true_c95ca3d1},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_RefSwitch_assign_ca59edee},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_RefSwitch_assign_ca59edee},
   {"value _offsets='operation:0,output_false:32,output_true:72'"},
   {},
 };
@@ -29845,7 +29849,7 @@ static constexpr bwrt::Entry bw_ops_Reshape_table_8fb143e1[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Reshape_set_operation_0f80f359},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Reshape_get_output_fb7be10e},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Reshape_set_output_965c4695},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Reshape_assign_b1e7c804},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Reshape_assign_b1e7c804},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -29976,7 +29980,7 @@ static constexpr bwrt::Entry bw_ops_ResourceStridedSliceAssign_table_dacda270[] 
   {"def ShrinkAxisMask(x: i64) -> ops.ResourceStridedSliceAssign.Attrs", bw_ops_ResourceStridedSliceAssign_ShrinkAxisMask_2919b18f},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ResourceStridedSliceAssign_get_operation_05152310},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ResourceStridedSliceAssign_set_operation_affed8bc},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ResourceStridedSliceAssign_assign_1dd30789},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ResourceStridedSliceAssign_assign_1dd30789},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -30195,7 +30199,7 @@ static constexpr bwrt::Entry bw_ops_Reverse_table_d9697eab[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Reverse_set_operation_37aedd74},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Reverse_get_output_9c0ff4a4},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Reverse_set_output_f128533f},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Reverse_assign_e4bfcf8a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Reverse_assign_e4bfcf8a},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -30317,7 +30321,7 @@ static constexpr bwrt::Entry bw_ops_ReverseSequence_table_43083d61[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ReverseSequence_set_operation_010dd328},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_ReverseSequence_get_output_50d44fce},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_ReverseSequence_set_output_db398cfb},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ReverseSequence_assign_afde9502},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ReverseSequence_assign_afde9502},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -30495,7 +30499,7 @@ static constexpr bwrt::Entry bw_ops_ScatterNd_table_22b44edb[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ScatterNd_set_operation_be6892fb},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_ScatterNd_get_output_d74cedee},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_ScatterNd_set_output_0d4be553},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ScatterNd_assign_83f68ac4},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ScatterNd_assign_83f68ac4},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -30554,7 +30558,7 @@ static constexpr bwrt::Entry bw_ops_ScatterNd_Attrs_table_0aee4a06[] = {
   {"method BadIndicesPolicy(self: Self ref, x: strview lends) -> Self", bw_ops_ScatterNd_Attrs_BadIndicesPolicy_01cfe318},
   {"get bad_indices_policy_(self: Self ref const) -> strview | field", bw_ops_ScatterNd_Attrs_get_bad_indices_policy_96a5f4b2},
   {"set bad_indices_policy_(self: Self ref, value: strview keep) | field", bw_ops_ScatterNd_Attrs_set_bad_indices_policy_0c03f6bd},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ScatterNd_Attrs_assign_239307c0},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ScatterNd_Attrs_assign_239307c0},
   {"value _offsets='bad_indices_policy_:0'"},
   {},
 };
@@ -30684,7 +30688,7 @@ static constexpr bwrt::Entry bw_ops_ScatterNdNonAliasingAdd_table_da4ac511[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ScatterNdNonAliasingAdd_set_operation_37241fa4},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_ScatterNdNonAliasingAdd_get_output_59218394},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_ScatterNdNonAliasingAdd_set_output_0515d244},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ScatterNdNonAliasingAdd_assign_eb998543},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ScatterNdNonAliasingAdd_assign_eb998543},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -30748,7 +30752,7 @@ static constexpr bwrt::Entry bw_ops_ScatterNdNonAliasingAdd_Attrs_table_a1c5b5ab
       bw_ops_ScatterNdNonAliasingAdd_Attrs_get_bad_indices_policy_9ced8a1b},
   {"set bad_indices_policy_(self: Self ref, value: strview keep) | field",
       bw_ops_ScatterNdNonAliasingAdd_Attrs_set_bad_indices_policy_0656338e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ScatterNdNonAliasingAdd_Attrs_assign_de12cddf},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ScatterNdNonAliasingAdd_Attrs_assign_de12cddf},
   {"value _offsets='bad_indices_policy_:0'"},
   {},
 };
@@ -30847,7 +30851,7 @@ static constexpr bwrt::Entry bw_ops_SetDiff1D_table_6be812cc[] = {
   {"set out(self: Self ref, value: Output const keep pointees) | field", bw_ops_SetDiff1D_set_out_750f5067},
   {"get idx(self: Self ref const) -> Output ref | field", bw_ops_SetDiff1D_get_idx_83c234ee},
   {"set idx(self: Self ref, value: Output const keep pointees) | field", bw_ops_SetDiff1D_set_idx_5121b31d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SetDiff1D_assign_70a32ff0},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SetDiff1D_assign_70a32ff0},
   {"value _offsets='operation:0,out:32,idx:72'"},
   {},
 };
@@ -31018,7 +31022,7 @@ static constexpr bwrt::Entry bw_ops_Shape_table_e72954e0[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Shape_set_operation_e78ce3ed},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Shape_get_output_4d8c0dac},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Shape_set_output_01c17bb2},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Shape_assign_cffa7654},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Shape_assign_cffa7654},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -31171,7 +31175,7 @@ static constexpr bwrt::Entry bw_ops_ShapeN_table_b28dc977[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ShapeN_set_operation_2c2e7e0b},
   {"get output(self: Self ref const) -> OutputList ref | field", bw_ops_ShapeN_get_output_7b998af6},
   {"set output(self: Self ref, value: OutputList keep pointees) | field", bw_ops_ShapeN_set_output_81dafae3},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ShapeN_assign_daec41cf},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ShapeN_assign_daec41cf},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -31341,7 +31345,7 @@ static constexpr bwrt::Entry bw_ops_Size_table_c60cfb56[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Size_set_operation_5b00dac7},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Size_get_output_bed7bfbb},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Size_set_output_9ab1ff9a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Size_assign_e574810c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Size_assign_e574810c},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -31492,7 +31496,7 @@ static constexpr bwrt::Entry bw_ops_Slice_table_d629b3be[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Slice_set_operation_b56ab90b},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Slice_get_output_b1091092},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Slice_set_output_fd44668c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Slice_assign_e0cd30f4},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Slice_assign_e0cd30f4},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -31585,7 +31589,7 @@ static constexpr bwrt::Entry bw_ops_Snapshot_table_024f831c[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Snapshot_set_operation_0c101390},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Snapshot_get_output_7b0b273e},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Snapshot_set_output_1cbb4a55},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Snapshot_assign_8507f026},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Snapshot_assign_8507f026},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -31680,7 +31684,7 @@ static constexpr bwrt::Entry bw_ops_SpaceToBatch_table_e5b675cb[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SpaceToBatch_set_operation_1e2e16e5},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_SpaceToBatch_get_output_5027ff8c},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_SpaceToBatch_set_output_cb1c8dbe},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SpaceToBatch_assign_837ce3d9},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SpaceToBatch_assign_837ce3d9},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -31777,7 +31781,7 @@ static constexpr bwrt::Entry bw_ops_SpaceToBatchND_table_e09d01a4[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SpaceToBatchND_set_operation_688c3b67},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_SpaceToBatchND_get_output_a1ae0ce4},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_SpaceToBatchND_set_output_f2d5d3be},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SpaceToBatchND_assign_571893df},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SpaceToBatchND_assign_571893df},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -31893,7 +31897,7 @@ static constexpr bwrt::Entry bw_ops_SpaceToDepth_table_6a6a79b5[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SpaceToDepth_set_operation_50c52eaf},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_SpaceToDepth_get_output_d13ce778},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_SpaceToDepth_set_output_4a07954a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SpaceToDepth_assign_3c61a7b3},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SpaceToDepth_assign_3c61a7b3},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -31952,7 +31956,7 @@ static constexpr bwrt::Entry bw_ops_SpaceToDepth_Attrs_table_93135268[] = {
   {"method DataFormat(self: Self ref, x: strview lends) -> Self", bw_ops_SpaceToDepth_Attrs_DataFormat_1bcf4d31},
   {"get data_format_(self: Self ref const) -> strview | field", bw_ops_SpaceToDepth_Attrs_get_data_format_3dfcc6c5},
   {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_SpaceToDepth_Attrs_set_data_format_dc4b35ab},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SpaceToDepth_Attrs_assign_6632d1fb},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SpaceToDepth_Attrs_assign_6632d1fb},
   {"value _offsets='data_format_:0'"},
   {},
 };
@@ -32030,7 +32034,7 @@ static constexpr bwrt::Entry bw_ops_Split_table_b22d1d9d[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Split_set_operation_597cceec},
   {"get output(self: Self ref const) -> OutputList ref | field", bw_ops_Split_get_output_eb467892},
   {"set output(self: Self ref, value: OutputList keep pointees) | field", bw_ops_Split_set_output_a70b0e8c},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Split_assign_2c90c1fa},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Split_assign_2c90c1fa},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -32109,7 +32113,7 @@ static constexpr bwrt::Entry bw_ops_SplitV_table_22f6317c[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SplitV_set_operation_5795f0b0},
   {"get output(self: Self ref const) -> OutputList ref | field", bw_ops_SplitV_get_output_c979f1aa},
   {"set output(self: Self ref, value: OutputList keep pointees) | field", bw_ops_SplitV_set_output_333a81bf},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SplitV_assign_20c5ea75},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SplitV_assign_20c5ea75},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -32224,7 +32228,7 @@ static constexpr bwrt::Entry bw_ops_Squeeze_table_bce1d39b[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Squeeze_set_operation_a92194dd},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Squeeze_get_output_9c78852c},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Squeeze_set_output_f15f22b7},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Squeeze_assign_9ae34cb3},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Squeeze_assign_9ae34cb3},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -32282,7 +32286,7 @@ static constexpr bwrt::Entry bw_ops_Squeeze_Attrs_table_277ec9a1[] = {
   {"method Axis(self: Self ref, x: absl::Span<const_int> ref const lends) -> Self", bw_ops_Squeeze_Attrs_Axis_204abcb4},
   {"get axis_(self: Self ref const) -> absl::Span<const_int> ref | field", bw_ops_Squeeze_Attrs_get_axis_6fabf6d6},
   {"set axis_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_Squeeze_Attrs_set_axis_f49084e4},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Squeeze_Attrs_assign_428ce6f6},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Squeeze_Attrs_assign_428ce6f6},
   {"value _offsets='axis_:0'"},
   {},
 };
@@ -32396,7 +32400,7 @@ static constexpr bwrt::Entry bw_ops_Stack_table_2902b58a[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Stack_set_operation_e58114bf},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Stack_get_output_101c1d8e},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Stack_set_output_5c516b90},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Stack_assign_1b1543b6},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Stack_assign_1b1543b6},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -32544,7 +32548,7 @@ static constexpr bwrt::Entry bw_ops_StopGradient_table_be24e2a6[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_StopGradient_set_operation_7687bb0e},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_StopGradient_get_output_4160e47d},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_StopGradient_set_output_da5b964f},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_StopGradient_assign_55c640d9},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_StopGradient_assign_55c640d9},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -32690,7 +32694,7 @@ static constexpr bwrt::Entry bw_ops_StridedSlice_table_73ba6376[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_StridedSlice_set_operation_e469d4b6},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_StridedSlice_get_output_7dece611},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_StridedSlice_set_output_e6d79423},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_StridedSlice_assign_9333ef35},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_StridedSlice_assign_9333ef35},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -32967,7 +32971,7 @@ static constexpr bwrt::Entry bw_ops_StridedSliceAssign_table_018e45e6[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_StridedSliceAssign_set_operation_106a44ce},
   {"get output_ref(self: Self ref const) -> Output ref | field", bw_ops_StridedSliceAssign_get_output_ref_355bc51e},
   {"set output_ref(self: Self ref, value: Output const keep pointees) | field", bw_ops_StridedSliceAssign_set_output_ref_3ac668d2},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_StridedSliceAssign_assign_7421fcf1},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_StridedSliceAssign_assign_7421fcf1},
   {"value _offsets='operation:0,output_ref:32'"},
   {},
 };
@@ -33244,7 +33248,7 @@ static constexpr bwrt::Entry bw_ops_StridedSliceGrad_table_3f047554[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_StridedSliceGrad_set_operation_290b616a},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_StridedSliceGrad_get_output_7616a388},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_StridedSliceGrad_set_output_202e8a68},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_StridedSliceGrad_assign_06632865},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_StridedSliceGrad_assign_06632865},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -33442,7 +33446,7 @@ static constexpr bwrt::Entry bw_ops_Switch_table_15c04f85[] = {
   {"set output_false(self: Self ref, value: Output const keep pointees) | field", bw_ops_Switch_set_output_false_7125d479},
   {"get output_true(self: Self ref const) -> Output ref | field", bw_ops_Switch_get_output_true_7a9c703c},
   {"set output_true(self: Self ref, value: Output const keep pointees) | field", bw_ops_Switch_set_output_true_2ca459dc},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Switch_assign_db524898},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Switch_assign_db524898},
   {"value _offsets='operation:0,output_false:32,output_true:72'"},
   {},
 };
@@ -33566,7 +33570,7 @@ static constexpr bwrt::Entry bw_ops_TensorScatterAdd_table_3c50a1c6[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TensorScatterAdd_set_operation_c5660ec9},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_TensorScatterAdd_get_output_f37de207},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorScatterAdd_set_output_a545cbe7},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorScatterAdd_assign_8a29212c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorScatterAdd_assign_8a29212c},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -33627,7 +33631,7 @@ static constexpr bwrt::Entry bw_ops_TensorScatterAdd_Attrs_table_50875358[] = {
   {"method BadIndicesPolicy(self: Self ref, x: strview lends) -> Self", bw_ops_TensorScatterAdd_Attrs_BadIndicesPolicy_c313b889},
   {"get bad_indices_policy_(self: Self ref const) -> strview | field", bw_ops_TensorScatterAdd_Attrs_get_bad_indices_policy_108473c1},
   {"set bad_indices_policy_(self: Self ref, value: strview keep) | field", bw_ops_TensorScatterAdd_Attrs_set_bad_indices_policy_869ec9d5},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorScatterAdd_Attrs_assign_27671df8},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorScatterAdd_Attrs_assign_27671df8},
   {"value _offsets='bad_indices_policy_:0'"},
   {},
 };
@@ -33751,7 +33755,7 @@ static constexpr bwrt::Entry bw_ops_TensorScatterMax_table_c22f797d[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TensorScatterMax_set_operation_c9f5e5f4},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_TensorScatterMax_get_output_74aad45d},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorScatterMax_set_output_2292fdbd},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorScatterMax_assign_b4499c1f},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorScatterMax_assign_b4499c1f},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -33812,7 +33816,7 @@ static constexpr bwrt::Entry bw_ops_TensorScatterMax_Attrs_table_15096a66[] = {
   {"method BadIndicesPolicy(self: Self ref, x: strview lends) -> Self", bw_ops_TensorScatterMax_Attrs_BadIndicesPolicy_96202ecf},
   {"get bad_indices_policy_(self: Self ref const) -> strview | field", bw_ops_TensorScatterMax_Attrs_get_bad_indices_policy_65082fca},
   {"set bad_indices_policy_(self: Self ref, value: strview keep) | field", bw_ops_TensorScatterMax_Attrs_set_bad_indices_policy_f31295de},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorScatterMax_Attrs_assign_765b3b45},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorScatterMax_Attrs_assign_765b3b45},
   {"value _offsets='bad_indices_policy_:0'"},
   {},
 };
@@ -33936,7 +33940,7 @@ static constexpr bwrt::Entry bw_ops_TensorScatterMin_table_a3b0a196[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TensorScatterMin_set_operation_e002e625},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_TensorScatterMin_get_output_6c4c5f47},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorScatterMin_set_output_3a7476a7},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorScatterMin_assign_46d177e4},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorScatterMin_assign_46d177e4},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -33997,7 +34001,7 @@ static constexpr bwrt::Entry bw_ops_TensorScatterMin_Attrs_table_7c39e55a[] = {
   {"method BadIndicesPolicy(self: Self ref, x: strview lends) -> Self", bw_ops_TensorScatterMin_Attrs_BadIndicesPolicy_0eea4c6a},
   {"get bad_indices_policy_(self: Self ref const) -> strview | field", bw_ops_TensorScatterMin_Attrs_get_bad_indices_policy_fe85be45},
   {"set bad_indices_policy_(self: Self ref, value: strview keep) | field", bw_ops_TensorScatterMin_Attrs_set_bad_indices_policy_689f0451},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorScatterMin_Attrs_assign_859f5c74},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorScatterMin_Attrs_assign_859f5c74},
   {"value _offsets='bad_indices_policy_:0'"},
   {},
 };
@@ -34121,7 +34125,7 @@ static constexpr bwrt::Entry bw_ops_TensorScatterSub_table_1e0c69cd[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TensorScatterSub_set_operation_d69666f3},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_TensorScatterSub_get_output_eded6da9},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorScatterSub_set_output_bbd54449},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorScatterSub_assign_1a642f0b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorScatterSub_assign_1a642f0b},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -34182,7 +34186,7 @@ static constexpr bwrt::Entry bw_ops_TensorScatterSub_Attrs_table_59372215[] = {
   {"method BadIndicesPolicy(self: Self ref, x: strview lends) -> Self", bw_ops_TensorScatterSub_Attrs_BadIndicesPolicy_0e268169},
   {"get bad_indices_policy_(self: Self ref const) -> strview | field", bw_ops_TensorScatterSub_Attrs_get_bad_indices_policy_8c756815},
   {"set bad_indices_policy_(self: Self ref, value: strview keep) | field", bw_ops_TensorScatterSub_Attrs_set_bad_indices_policy_1a6fd201},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorScatterSub_Attrs_assign_9bd83dc2},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorScatterSub_Attrs_assign_9bd83dc2},
   {"value _offsets='bad_indices_policy_:0'"},
   {},
 };
@@ -34307,7 +34311,7 @@ static constexpr bwrt::Entry bw_ops_TensorScatterUpdate_table_dab12f57[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TensorScatterUpdate_set_operation_7ef9413d},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_TensorScatterUpdate_get_output_92db58e7},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorScatterUpdate_set_output_577daf64},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorScatterUpdate_assign_f2a85b30},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorScatterUpdate_assign_f2a85b30},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -34370,7 +34374,7 @@ static constexpr bwrt::Entry bw_ops_TensorScatterUpdate_Attrs_table_4bc71202[] =
   {"get bad_indices_policy_(self: Self ref const) -> strview | field", bw_ops_TensorScatterUpdate_Attrs_get_bad_indices_policy_bba84514},
   {"set bad_indices_policy_(self: Self ref, value: strview keep) | field",
       bw_ops_TensorScatterUpdate_Attrs_set_bad_indices_policy_43cff166},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorScatterUpdate_Attrs_assign_9077305d},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorScatterUpdate_Attrs_assign_9077305d},
   {"value _offsets='bad_indices_policy_:0'"},
   {},
 };
@@ -34529,7 +34533,7 @@ static constexpr bwrt::Entry bw_ops_TensorStridedSliceUpdate_table_36585afb[] = 
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TensorStridedSliceUpdate_set_operation_a13c3e2e},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_TensorStridedSliceUpdate_get_output_53ae0a68},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorStridedSliceUpdate_set_output_d521eced},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorStridedSliceUpdate_assign_834309a6},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TensorStridedSliceUpdate_assign_834309a6},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -34747,7 +34751,7 @@ static constexpr bwrt::Entry bw_ops_Tile_table_1253fba2[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Tile_set_operation_c2454e75},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Tile_get_output_dfff3890},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Tile_set_output_fb9978b1},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Tile_assign_1af17fc0},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Tile_assign_1af17fc0},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -34841,7 +34845,7 @@ static constexpr bwrt::Entry bw_ops_Transpose_table_874a73bd[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Transpose_set_operation_c8907ece},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_Transpose_get_y_73bbf051},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Transpose_set_y_b4dbe7b8},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Transpose_assign_9993039e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Transpose_assign_9993039e},
   {"value _offsets='operation:0,y:32'"},
   {},
 };
@@ -34936,7 +34940,7 @@ static constexpr bwrt::Entry bw_ops_Unique_table_1cefe4cb[] = {
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_Unique_set_y_39e8de95},
   {"get idx(self: Self ref const) -> Output ref | field", bw_ops_Unique_get_idx_30e9bbb9},
   {"set idx(self: Self ref, value: Output const keep pointees) | field", bw_ops_Unique_set_idx_e9f88172},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Unique_assign_070c3450},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Unique_assign_070c3450},
   {"value _offsets='operation:0,y:32,idx:72'"},
   {},
 };
@@ -35091,7 +35095,7 @@ static constexpr bwrt::Entry bw_ops_UniqueV2_table_2440bd66[] = {
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_UniqueV2_set_y_bcc555e2},
   {"get idx(self: Self ref const) -> Output ref | field", bw_ops_UniqueV2_get_idx_62523c10},
   {"set idx(self: Self ref, value: Output const keep pointees) | field", bw_ops_UniqueV2_set_idx_8c503236},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_UniqueV2_assign_68cceb84},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_UniqueV2_assign_68cceb84},
   {"value _offsets='operation:0,y:32,idx:72'"},
   {},
 };
@@ -35256,7 +35260,7 @@ static constexpr bwrt::Entry bw_ops_UniqueWithCounts_table_5a96884a[] = {
   {"set idx(self: Self ref, value: Output const keep pointees) | field", bw_ops_UniqueWithCounts_set_idx_aabe142c},
   {"get count(self: Self ref const) -> Output ref | field", bw_ops_UniqueWithCounts_get_count_a24afc2d},
   {"set count(self: Self ref, value: Output const keep pointees) | field", bw_ops_UniqueWithCounts_set_count_f1312377},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_UniqueWithCounts_assign_b8572353},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_UniqueWithCounts_assign_b8572353},
   {"value _offsets='operation:0,y:32,idx:72,count:112'"},
   {},
 };
@@ -35425,7 +35429,7 @@ static constexpr bwrt::Entry bw_ops_UniqueWithCountsV2_table_42dc7f66[] = {
   {"set idx(self: Self ref, value: Output const keep pointees) | field", bw_ops_UniqueWithCountsV2_set_idx_cdf285ec},
   {"get count(self: Self ref const) -> Output ref | field", bw_ops_UniqueWithCountsV2_get_count_914a4c36},
   {"set count(self: Self ref, value: Output const keep pointees) | field", bw_ops_UniqueWithCountsV2_set_count_c77265d6},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_UniqueWithCountsV2_assign_bc878542},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_UniqueWithCountsV2_assign_bc878542},
   {"value _offsets='operation:0,y:32,idx:72,count:112'"},
   {},
 };
@@ -35578,7 +35582,7 @@ static constexpr bwrt::Entry bw_ops_UnravelIndex_table_fa1f1d4e[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_UnravelIndex_set_operation_19e5f183},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_UnravelIndex_get_output_d00b8f83},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_UnravelIndex_set_output_4b30fdb1},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_UnravelIndex_assign_5c8f125a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_UnravelIndex_assign_5c8f125a},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -35676,7 +35680,7 @@ static constexpr bwrt::Entry bw_ops_Unstack_table_7e30dbef[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Unstack_set_operation_8c955c85},
   {"get output(self: Self ref const) -> OutputList ref | field", bw_ops_Unstack_get_output_4b1e0004},
   {"set output(self: Self ref, value: OutputList keep pointees) | field", bw_ops_Unstack_set_output_2639a79f},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Unstack_assign_f269174a},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Unstack_assign_f269174a},
   {"value _offsets='operation:0,output:32'"},
   {},
 };
@@ -35825,7 +35829,7 @@ static constexpr bwrt::Entry bw_ops_Where_table_d0a0cf86[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Where_set_operation_2754a512},
   {"get index(self: Self ref const) -> Output ref | field", bw_ops_Where_get_index_7314d6de},
   {"set index(self: Self ref, value: Output const keep pointees) | field", bw_ops_Where_set_index_a1f7512d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Where_assign_9a66014b},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Where_assign_9a66014b},
   {"value _offsets='operation:0,index:32'"},
   {},
 };
@@ -35918,7 +35922,7 @@ static constexpr bwrt::Entry bw_ops_ZerosLike_table_2dd8e907[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ZerosLike_set_operation_4d5be6db},
   {"get y(self: Self ref const) -> Output ref | field", bw_ops_ZerosLike_get_y_853db66d},
   {"set y(self: Self ref, value: Output const keep pointees) | field", bw_ops_ZerosLike_set_y_425da184},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ZerosLike_assign_7931fc07},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ZerosLike_assign_7931fc07},
   {"value _offsets='operation:0,y:32'"},
   {},
 };

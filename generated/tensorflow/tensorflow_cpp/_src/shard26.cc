@@ -4968,7 +4968,7 @@ static constexpr bwrt::Entry bw_ops_AudioSpectrogram_table_80a0f701[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_AudioSpectrogram_set_operation_6d6ee055},
   {"get spectrogram(self: Self ref const) -> Output ref | field", bw_ops_AudioSpectrogram_get_spectrogram_8118a09e},
   {"set spectrogram(self: Self ref, value: Output const keep pointees) | field", bw_ops_AudioSpectrogram_set_spectrogram_8e850d52},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_AudioSpectrogram_assign_ed5b8d01},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_AudioSpectrogram_assign_ed5b8d01},
   {"value _offsets='operation:0,spectrogram:32'"},
   {},
 };
@@ -5125,7 +5125,7 @@ static constexpr bwrt::Entry bw_ops_DecodeWav_table_4614d6bb[] = {
   {"set audio(self: Self ref, value: Output const keep pointees) | field", bw_ops_DecodeWav_set_audio_20052f54},
   {"get sample_rate(self: Self ref const) -> Output ref | field", bw_ops_DecodeWav_get_sample_rate_d4702bbb},
   {"set sample_rate(self: Self ref, value: Output const keep pointees) | field", bw_ops_DecodeWav_set_sample_rate_11d6dc38},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_DecodeWav_assign_e217c448},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_DecodeWav_assign_e217c448},
   {"value _offsets='operation:0,audio:32,sample_rate:72'"},
   {},
 };
@@ -5291,7 +5291,7 @@ static constexpr bwrt::Entry bw_ops_EncodeWav_table_11ca7300[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_EncodeWav_set_operation_214f55ea},
   {"get contents(self: Self ref const) -> Output ref | field", bw_ops_EncodeWav_get_contents_5cfea624},
   {"set contents(self: Self ref, value: Output const keep pointees) | field", bw_ops_EncodeWav_set_contents_94b2ccd6},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_EncodeWav_assign_6b201306},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_EncodeWav_assign_6b201306},
   {"value _offsets='operation:0,contents:32'"},
   {},
 };
@@ -5423,7 +5423,7 @@ static constexpr bwrt::Entry bw_ops_Mfcc_table_e78063c8[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Mfcc_set_operation_b0f62eb5},
   {"get output(self: Self ref const) -> Output ref | field", bw_ops_Mfcc_get_output_ae82e2bb},
   {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Mfcc_set_output_8ae4a29a},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Mfcc_assign_0d5d5388},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Mfcc_assign_0d5d5388},
   {"value _offsets='operation:0,output:32'"},
   {},
 };

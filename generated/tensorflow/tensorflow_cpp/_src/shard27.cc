@@ -1117,7 +1117,7 @@ static constexpr bwrt::Entry bw_DeviceBase_AcceleratorDeviceInfo_table_5012a0b4[
   {"set event_mgr(self: Self ref, value: EventMgr ptr keep) | field", bw_DeviceBase_AcceleratorDeviceInfo_set_event_mgr_edd314e9},
   {"get gpu_id(self: Self ref const) -> i32 | field", bw_DeviceBase_AcceleratorDeviceInfo_get_gpu_id_44e1e412},
   {"set gpu_id(self: Self ref, value: i32) | field", bw_DeviceBase_AcceleratorDeviceInfo_set_gpu_id_8bc9ac98},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_DeviceBase_AcceleratorDeviceInfo_assign_d3848e21},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_DeviceBase_AcceleratorDeviceInfo_assign_d3848e21},
   {"value _offsets='stream:0,default_context:8,pjrt_context:16,use_pjrt_tensor_buffer:24,event_mgr:32,gpu_id:40'"},
   {},
 };
@@ -1174,7 +1174,7 @@ static constexpr bwrt::Entry bw_DeviceBase_CpuWorkerThreads_table_0d6d1f35[] = {
   {"set num_threads(self: Self ref, value: i32) | field", bw_DeviceBase_CpuWorkerThreads_set_num_threads_44b9b1ec},
   {"get workers(self: Self ref const) -> thread.ThreadPool ptr | field", bw_DeviceBase_CpuWorkerThreads_get_workers_c8d76dcb},
   {"set workers(self: Self ref, value: thread.ThreadPool ptr keep) | field", bw_DeviceBase_CpuWorkerThreads_set_workers_55839582},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_DeviceBase_CpuWorkerThreads_assign_7ad86b46},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_DeviceBase_CpuWorkerThreads_assign_7ad86b46},
   {"value _offsets='num_threads:0,workers:8'"},
   {},
 };
@@ -6180,7 +6180,7 @@ static constexpr bwrt::Entry bw_protobuf_TypeId_table_59c0822a[] = {
   {"method __le__(self: Self const, b: Self const) -> bool | operator", bw_protobuf_TypeId_le_362626e8},
   {"method __ge__(self: Self const, b: Self const) -> bool | operator", bw_protobuf_TypeId_ge_8592095f},
   {"value __hash__=None"},
-  {"method assign(self: Self ref releases invalidates, other: Self ref const)", bw_protobuf_TypeId_assign_717a1590},
+  {"method assign(self: Self ref releases invalidates, other: Self ref const keep pointees)", bw_protobuf_TypeId_assign_717a1590},
   {},
 };
 

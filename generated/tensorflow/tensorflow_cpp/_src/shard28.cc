@@ -5645,7 +5645,7 @@ static constexpr bwrt::Entry bw_NodeDefBuilder_table_cbe2f4ad[] = {
       "bool default=False)", bw_NodeDefBuilder_Finalize_9597f1f8},
   {"method node_name(self: Self ref const) -> string ref const", bw_NodeDefBuilder_node_name_74ac62ca},
   {"method op_def(self: Self ref const) -> OpDef ref const", bw_NodeDefBuilder_op_def_542f3e08},
-  {"method assign(self: Self ref releases invalidates, other: Self ref const)", bw_NodeDefBuilder_assign_6db269b2},
+  {"method assign(self: Self ref releases invalidates, other: Self ref const keep pointees)", bw_NodeDefBuilder_assign_6db269b2},
   {"@storage", bw_NodeDefBuilder_storage_349ecc4d},
   {"@storage", bw_NodeDefBuilder_storage_aafa59ee},
   {},
@@ -5939,7 +5939,7 @@ static constexpr bwrt::Entry bw_TypeRef_table_97f9dda1[] = {
   {"get full_type(self: Self ref const) -> shared_ptr<tensorflow::FullTypeDef> ref | field", bw_TypeRef_get_full_type_ff90d9c9},
   {"set full_type(self: Self ref, value: shared_ptr<tensorflow::FullTypeDef>) | field", bw_TypeRef_set_full_type_9820b4a2},
   {"value __hash__=None"},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_TypeRef_assign_aed40781},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_TypeRef_assign_aed40781},
   {"value _offsets='full_type:0'"},
   {},
 };
@@ -6739,7 +6739,7 @@ static constexpr bwrt::Entry bw_ops_FixedLengthRecordReader_table_95b28897[] = {
   {"get reader_handle(self: Self ref const) -> Output ref | field", bw_ops_FixedLengthRecordReader_get_reader_handle_c7fd4214},
   {"set reader_handle(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_FixedLengthRecordReader_set_reader_handle_d212ca07},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_FixedLengthRecordReader_assign_b3ac1c15},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_FixedLengthRecordReader_assign_b3ac1c15},
   {"value _offsets='operation:0,reader_handle:32'"},
   {},
 };
@@ -6889,7 +6889,7 @@ static constexpr bwrt::Entry bw_ops_FixedLengthRecordReader_Attrs_table_3e85509a
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_FixedLengthRecordReader_Attrs_set_shared_name_54e8fa06},
   {"get encoding_(self: Self ref const) -> strview | field", bw_ops_FixedLengthRecordReader_Attrs_get_encoding_4574b5a4},
   {"set encoding_(self: Self ref, value: strview keep) | field", bw_ops_FixedLengthRecordReader_Attrs_set_encoding_70d1eff9},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_FixedLengthRecordReader_Attrs_assign_3a12dacc},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_FixedLengthRecordReader_Attrs_assign_3a12dacc},
   {"value _offsets='header_bytes_:0,footer_bytes_:8,hop_bytes_:16,container_:24,shared_name_:40,encoding_:56'"},
   {},
 };
@@ -7009,7 +7009,7 @@ static constexpr bwrt::Entry bw_ops_IdentityReader_table_3f62c355[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_IdentityReader_set_operation_f10a5973},
   {"get reader_handle(self: Self ref const) -> Output ref | field", bw_ops_IdentityReader_get_reader_handle_39e5dd68},
   {"set reader_handle(self: Self ref, value: Output const keep pointees) | field", bw_ops_IdentityReader_set_reader_handle_f6cd95e2},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_IdentityReader_assign_21eb0e51},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_IdentityReader_assign_21eb0e51},
   {"value _offsets='operation:0,reader_handle:32'"},
   {},
 };
@@ -7089,7 +7089,7 @@ static constexpr bwrt::Entry bw_ops_IdentityReader_Attrs_table_bf3de752[] = {
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_IdentityReader_Attrs_set_container_a600d562},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_IdentityReader_Attrs_get_shared_name_baa8f74d},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_IdentityReader_Attrs_set_shared_name_6562f375},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_IdentityReader_Attrs_assign_b0684886},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_IdentityReader_Attrs_assign_b0684886},
   {"value _offsets='container_:0,shared_name_:16'"},
   {},
 };
@@ -7207,7 +7207,7 @@ static constexpr bwrt::Entry bw_ops_LMDBReader_table_becfd069[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_LMDBReader_set_operation_a798cd4e},
   {"get reader_handle(self: Self ref const) -> Output ref | field", bw_ops_LMDBReader_get_reader_handle_418b3571},
   {"set reader_handle(self: Self ref, value: Output const keep pointees) | field", bw_ops_LMDBReader_set_reader_handle_c704d3f4},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_LMDBReader_assign_d12511b3},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_LMDBReader_assign_d12511b3},
   {"value _offsets='operation:0,reader_handle:32'"},
   {},
 };
@@ -7285,7 +7285,7 @@ static constexpr bwrt::Entry bw_ops_LMDBReader_Attrs_table_b4337db9[] = {
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_LMDBReader_Attrs_set_container_0d26b8c1},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_LMDBReader_Attrs_get_shared_name_bbbdf6d2},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_LMDBReader_Attrs_set_shared_name_b61fb4a4},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_LMDBReader_Attrs_assign_bebaa4c1},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_LMDBReader_Attrs_assign_bebaa4c1},
   {"value _offsets='container_:0,shared_name_:16'"},
   {},
 };
@@ -7379,7 +7379,7 @@ static constexpr bwrt::Entry bw_ops_MatchingFiles_table_f3468cff[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MatchingFiles_set_operation_c7bfba4e},
   {"get filenames(self: Self ref const) -> Output ref | field", bw_ops_MatchingFiles_get_filenames_038f7e45},
   {"set filenames(self: Self ref, value: Output const keep pointees) | field", bw_ops_MatchingFiles_set_filenames_c62989c6},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MatchingFiles_assign_2ab33663},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MatchingFiles_assign_2ab33663},
   {"value _offsets='operation:0,filenames:32'"},
   {},
 };
@@ -7480,7 +7480,7 @@ static constexpr bwrt::Entry bw_ops_MergeV2Checkpoints_table_95e9f423[] = {
   {"def AllowMissingFiles(x: bool) -> ops.MergeV2Checkpoints.Attrs", bw_ops_MergeV2Checkpoints_AllowMissingFiles_38334453},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_MergeV2Checkpoints_get_operation_28beed3e},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MergeV2Checkpoints_set_operation_ae310bbb},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MergeV2Checkpoints_assign_6a3d744c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_MergeV2Checkpoints_assign_6a3d744c},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -7646,7 +7646,7 @@ static constexpr bwrt::Entry bw_ops_ReadFile_table_8d3fe0f4[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ReadFile_set_operation_183edf44},
   {"get contents(self: Self ref const) -> Output ref | field", bw_ops_ReadFile_get_contents_e1934f9a},
   {"set contents(self: Self ref, value: Output const keep pointees) | field", bw_ops_ReadFile_set_contents_7aa83da8},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ReadFile_assign_38ae204c},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ReadFile_assign_38ae204c},
   {"value _offsets='operation:0,contents:32'"},
   {},
 };
@@ -7745,7 +7745,7 @@ static constexpr bwrt::Entry bw_ops_ReaderNumRecordsProduced_table_48a3e59a[] = 
   {"get records_produced(self: Self ref const) -> Output ref | field", bw_ops_ReaderNumRecordsProduced_get_records_produced_80851534},
   {"set records_produced(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_ReaderNumRecordsProduced_set_records_produced_e913f271},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ReaderNumRecordsProduced_assign_c9e6a516},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ReaderNumRecordsProduced_assign_c9e6a516},
   {"value _offsets='operation:0,records_produced:32'"},
   {},
 };
@@ -7845,7 +7845,7 @@ static constexpr bwrt::Entry bw_ops_ReaderNumWorkUnitsCompleted_table_efc4351e[]
   {"get units_completed(self: Self ref const) -> Output ref | field", bw_ops_ReaderNumWorkUnitsCompleted_get_units_completed_6d24c230},
   {"set units_completed(self: Self ref, value: Output const keep pointees) | field",
       bw_ops_ReaderNumWorkUnitsCompleted_set_units_completed_6bfbe1c8},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ReaderNumWorkUnitsCompleted_assign_8a1ed35e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ReaderNumWorkUnitsCompleted_assign_8a1ed35e},
   {"value _offsets='operation:0,units_completed:32'"},
   {},
 };
@@ -7920,7 +7920,7 @@ static constexpr bwrt::Entry bw_ops_ReaderRead_table_d13066ac[] = {
   {"set key(self: Self ref, value: Output const keep pointees) | field", bw_ops_ReaderRead_set_key_1e51630f},
   {"get value(self: Self ref const) -> Output ref | field", bw_ops_ReaderRead_get_value_07965a40},
   {"set value(self: Self ref, value: Output const keep pointees) | field", bw_ops_ReaderRead_set_value_6026372b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ReaderRead_assign_cfb4ecac},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ReaderRead_assign_cfb4ecac},
   {"value _offsets='operation:0,key:32,value:72'"},
   {},
 };
@@ -7998,7 +7998,7 @@ static constexpr bwrt::Entry bw_ops_ReaderReadUpTo_table_4b0de605[] = {
   {"set keys(self: Self ref, value: Output const keep pointees) | field", bw_ops_ReaderReadUpTo_set_keys_e7d43b28},
   {"get values(self: Self ref const) -> Output ref | field", bw_ops_ReaderReadUpTo_get_values_63522f35},
   {"set values(self: Self ref, value: Output const keep pointees) | field", bw_ops_ReaderReadUpTo_set_values_3029f06f},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ReaderReadUpTo_assign_da72c2a8},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ReaderReadUpTo_assign_da72c2a8},
   {"value _offsets='operation:0,keys:32,values:72'"},
   {},
 };
@@ -8064,7 +8064,7 @@ static constexpr bwrt::Entry bw_ops_ReaderReset_table_fbf23a93[] = {
   {"@convert operator(self: Self ref const) -> Operation", bw_ops_ReaderReset_operator_c8d504a8},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ReaderReset_get_operation_e5403c81},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ReaderReset_set_operation_451ce6d0},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ReaderReset_assign_c8762f34},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ReaderReset_assign_c8762f34},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -8133,7 +8133,7 @@ static constexpr bwrt::Entry bw_ops_ReaderRestoreState_table_71a3e5b7[] = {
   {"@convert operator(self: Self ref const) -> Operation", bw_ops_ReaderRestoreState_operator_d244d9a3},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ReaderRestoreState_get_operation_b79161d2},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ReaderRestoreState_set_operation_311e8757},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ReaderRestoreState_assign_342432d1},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ReaderRestoreState_assign_342432d1},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -8229,7 +8229,7 @@ static constexpr bwrt::Entry bw_ops_ReaderSerializeState_table_44f2f906[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ReaderSerializeState_set_operation_cd6c3bb2},
   {"get state(self: Self ref const) -> Output ref | field", bw_ops_ReaderSerializeState_get_state_8329c216},
   {"set state(self: Self ref, value: Output const keep pointees) | field", bw_ops_ReaderSerializeState_set_state_9fe5ffae},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ReaderSerializeState_assign_07550169},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ReaderSerializeState_assign_07550169},
   {"value _offsets='operation:0,state:32'"},
   {},
 };
@@ -8347,7 +8347,7 @@ static constexpr bwrt::Entry bw_ops_Restore_table_3ee7ce86[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Restore_set_operation_fa2d8466},
   {"get tensor(self: Self ref const) -> Output ref | field", bw_ops_Restore_get_tensor_9cfc59bc},
   {"set tensor(self: Self ref, value: Output const keep pointees) | field", bw_ops_Restore_set_tensor_f1dbfe27},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Restore_assign_a1c5fed0},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Restore_assign_a1c5fed0},
   {"value _offsets='operation:0,tensor:32'"},
   {},
 };
@@ -8525,7 +8525,7 @@ static constexpr bwrt::Entry bw_ops_RestoreSlice_table_f4638c70[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_RestoreSlice_set_operation_63e8de65},
   {"get tensor(self: Self ref const) -> Output ref | field", bw_ops_RestoreSlice_get_tensor_6ab72fbf},
   {"set tensor(self: Self ref, value: Output const keep pointees) | field", bw_ops_RestoreSlice_set_tensor_f18c5d8d},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_RestoreSlice_assign_6cc17569},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_RestoreSlice_assign_6cc17569},
   {"value _offsets='operation:0,tensor:32'"},
   {},
 };
@@ -8662,7 +8662,7 @@ static constexpr bwrt::Entry bw_ops_RestoreV2_table_9e268600[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_RestoreV2_set_operation_04759267},
   {"get tensors(self: Self ref const) -> OutputList ref | field", bw_ops_RestoreV2_get_tensors_6b26b6b5},
   {"set tensors(self: Self ref, value: OutputList keep pointees) | field", bw_ops_RestoreV2_set_tensors_34963475},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_RestoreV2_assign_9ad1cfde},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_RestoreV2_assign_9ad1cfde},
   {"value _offsets='operation:0,tensors:32'"},
   {},
 };
@@ -8731,7 +8731,7 @@ static constexpr bwrt::Entry bw_ops_Save_table_ef55551c[] = {
   {"@convert operator(self: Self ref const) -> Operation", bw_ops_Save_operator_fa5ae54c},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_Save_get_operation_4c53b4ac},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Save_set_operation_f9597c95},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Save_assign_bbef2cf8},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_Save_assign_bbef2cf8},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -8801,7 +8801,7 @@ static constexpr bwrt::Entry bw_ops_SaveSlices_table_756960c9[] = {
   {"@convert operator(self: Self ref const) -> Operation", bw_ops_SaveSlices_operator_c521cdb3},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_SaveSlices_get_operation_d876dfd9},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SaveSlices_set_operation_8e4ef639},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SaveSlices_assign_d4f17614},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SaveSlices_assign_d4f17614},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -8871,7 +8871,7 @@ static constexpr bwrt::Entry bw_ops_SaveV2_table_72557fee[] = {
   {"@convert operator(self: Self ref const) -> Operation", bw_ops_SaveV2_operator_f10c8634},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_SaveV2_get_operation_2ab60e3d},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_SaveV2_set_operation_b18d7c0f},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_SaveV2_assign_aec80d08},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_SaveV2_assign_aec80d08},
   {"value _offsets='operation:0'"},
   {},
 };
@@ -8969,7 +8969,7 @@ static constexpr bwrt::Entry bw_ops_ShardedFilename_table_fb00ea52[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ShardedFilename_set_operation_0cda2061},
   {"get filename(self: Self ref const) -> Output ref | field", bw_ops_ShardedFilename_get_filename_04ae2469},
   {"set filename(self: Self ref, value: Output const keep pointees) | field", bw_ops_ShardedFilename_set_filename_c108d3ea},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ShardedFilename_assign_daa19710},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ShardedFilename_assign_daa19710},
   {"value _offsets='operation:0,filename:32'"},
   {},
 };
@@ -9065,7 +9065,7 @@ static constexpr bwrt::Entry bw_ops_ShardedFilespec_table_ce40ab49[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ShardedFilespec_set_operation_7316cddf},
   {"get filename(self: Self ref const) -> Output ref | field", bw_ops_ShardedFilespec_get_filename_ddd7762c},
   {"set filename(self: Self ref, value: Output const keep pointees) | field", bw_ops_ShardedFilespec_set_filename_187181af},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ShardedFilespec_assign_0cc68a4e},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_ShardedFilespec_assign_0cc68a4e},
   {"value _offsets='operation:0,filename:32'"},
   {},
 };
@@ -9191,7 +9191,7 @@ static constexpr bwrt::Entry bw_ops_TFRecordReader_table_a81241fa[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TFRecordReader_set_operation_a2c21e93},
   {"get reader_handle(self: Self ref const) -> Output ref | field", bw_ops_TFRecordReader_get_reader_handle_8fc90bd4},
   {"set reader_handle(self: Self ref, value: Output const keep pointees) | field", bw_ops_TFRecordReader_set_reader_handle_40e1435e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TFRecordReader_assign_4260371f},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TFRecordReader_assign_4260371f},
   {"value _offsets='operation:0,reader_handle:32'"},
   {},
 };
@@ -9290,7 +9290,7 @@ static constexpr bwrt::Entry bw_ops_TFRecordReader_Attrs_table_0f32a972[] = {
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_TFRecordReader_Attrs_set_shared_name_6edbe559},
   {"get compression_type_(self: Self ref const) -> strview | field", bw_ops_TFRecordReader_Attrs_get_compression_type_7006ffa8},
   {"set compression_type_(self: Self ref, value: strview keep) | field", bw_ops_TFRecordReader_Attrs_set_compression_type_e023443b},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TFRecordReader_Attrs_assign_1d7d8e11},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TFRecordReader_Attrs_assign_1d7d8e11},
   {"value _offsets='container_:0,shared_name_:16,compression_type_:32'"},
   {},
 };
@@ -9416,7 +9416,7 @@ static constexpr bwrt::Entry bw_ops_TextLineReader_table_addbb920[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TextLineReader_set_operation_a29b94a4},
   {"get reader_handle(self: Self ref const) -> Output ref | field", bw_ops_TextLineReader_get_reader_handle_6e9dce68},
   {"set reader_handle(self: Self ref, value: Output const keep pointees) | field", bw_ops_TextLineReader_set_reader_handle_a1b586e2},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TextLineReader_assign_dd523b34},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TextLineReader_assign_dd523b34},
   {"value _offsets='operation:0,reader_handle:32'"},
   {},
 };
@@ -9513,7 +9513,7 @@ static constexpr bwrt::Entry bw_ops_TextLineReader_Attrs_table_c95deec0[] = {
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_TextLineReader_Attrs_set_container_2f75d78a},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_TextLineReader_Attrs_get_shared_name_00e02ccc},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_TextLineReader_Attrs_set_shared_name_df2a28f4},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TextLineReader_Attrs_assign_1632f8c8},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_TextLineReader_Attrs_assign_1632f8c8},
   {"value _offsets='skip_header_lines_:0,container_:8,shared_name_:24'"},
   {},
 };
@@ -9634,7 +9634,7 @@ static constexpr bwrt::Entry bw_ops_WholeFileReader_table_b420762e[] = {
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_WholeFileReader_set_operation_318ca32c},
   {"get reader_handle(self: Self ref const) -> Output ref | field", bw_ops_WholeFileReader_get_reader_handle_323e502e},
   {"set reader_handle(self: Self ref, value: Output const keep pointees) | field", bw_ops_WholeFileReader_set_reader_handle_3f9c1258},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_WholeFileReader_assign_e4288a56},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_WholeFileReader_assign_e4288a56},
   {"value _offsets='operation:0,reader_handle:32'"},
   {},
 };
@@ -9714,7 +9714,7 @@ static constexpr bwrt::Entry bw_ops_WholeFileReader_Attrs_table_da82f9e3[] = {
   {"set container_(self: Self ref, value: strview keep) | field", bw_ops_WholeFileReader_Attrs_set_container_c617271f},
   {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_WholeFileReader_Attrs_get_shared_name_1a6b0ee4},
   {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_WholeFileReader_Attrs_set_shared_name_32b67c7e},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_WholeFileReader_Attrs_assign_82145c40},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_WholeFileReader_Attrs_assign_82145c40},
   {"value _offsets='container_:0,shared_name_:16'"},
   {},
 };
@@ -9781,7 +9781,7 @@ static constexpr bwrt::Entry bw_ops_WriteFile_table_9703ab91[] = {
   {"@convert operator(self: Self ref const) -> Operation", bw_ops_WriteFile_operator_09751fe0},
   {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_WriteFile_get_operation_db3abbd3},
   {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_WriteFile_set_operation_50d778e6},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_WriteFile_assign_80aa4aeb},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_ops_WriteFile_assign_80aa4aeb},
   {"value _offsets='operation:0'"},
   {},
 };

@@ -161,7 +161,7 @@ static constexpr bwrt::Entry bw_TensorReference_table_bcecb92a[] = {
   {"method Unref(self: Self ref const)", bw_TensorReference_Unref_182fe5e4},
   {"method FillDescription(self: Self ref const, description: AllocationDescription ptr may_take)",
       bw_TensorReference_FillDescription_e6c4ba4f},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_TensorReference_assign_601b1cfd},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_TensorReference_assign_601b1cfd},
   {},
 };
 

@@ -2799,7 +2799,7 @@ static constexpr bwrt::Entry bw_AttrSlice_table_aba97bb8[] = {
   {"method DebugString(self: Self ref const) -> string", bw_AttrSlice_DebugString_f4563a36},
   {"method __iter__(self: Self ref const) -> AttrSlice_const_iterator<f0952a6e>", bw_AttrSlice_iter_029c32a7},
   {"method __len__(self: Self ref const) -> u64", bw_AttrSlice_len_19baf935},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_AttrSlice_assign_78311521},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_AttrSlice_assign_78311521},
   {},
 };
 
@@ -4353,7 +4353,7 @@ static constexpr bwrt::Entry bw_OpDefBuilder_table_023b2da3[] = {
       bw_OpDefBuilder_AllowAttrTypeAny_bc0cc36a},
   {"method Finalize(self: Self ref const, op_reg_data: OpRegistrationData ptr non_null may_take moves "
       "inferred='tensorflow::OpDefBuilder::Finalize/params.op_reg_data.moves')", bw_OpDefBuilder_Finalize_65c3ed27},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_OpDefBuilder_assign_e48e58dc},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_OpDefBuilder_assign_e48e58dc},
   {"@storage", bw_OpDefBuilder_storage_2ad80090},
   {"@storage", bw_OpDefBuilder_storage_b3d1512a},
   {"@storage", bw_OpDefBuilder_storage_c4d661bc},
@@ -4473,7 +4473,7 @@ static constexpr bwrt::Entry bw_OpRegistrationData_table_d7e4d15d[] = {
   {"set rev_type_input(self: Self ref, value: i32) | field", bw_OpRegistrationData_set_rev_type_input_c70e4c37},
   {"get is_function_op(self: Self ref const) -> bool | field", bw_OpRegistrationData_get_is_function_op_a7a5234f},
   {"set is_function_op(self: Self ref, value: bool) | field", bw_OpRegistrationData_set_is_function_op_aa076139},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_OpRegistrationData_assign_c89e2d46},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_OpRegistrationData_assign_c89e2d46},
   {"value _offsets='op_def:0,shape_inference_fn:160,type_ctor:192,fwd_type_fn:224,rev_type_fn:256,rev_type_input:288,is_function_op:292'"},
   {"@new", bw_OpRegistrationData_new_80386843},
   {},
@@ -5446,7 +5446,7 @@ static constexpr bwrt::Entry bw_absl_Condition_table_c7e27678[] = {
   {"method Eval(self: Self ref const) -> bool", bw_absl_Condition_Eval_410106b2},
   {"def GuaranteedEqual(a: Self ptr const non_null, b: Self ptr const non_null) -> bool", bw_absl_Condition_GuaranteedEqual_c8f990ec},
   {"constant kTrue() -> Self ref const | field", bw_absl_Condition_constant_kTrue_001900f9},
-  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_absl_Condition_assign_81b5f5a6},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_absl_Condition_assign_81b5f5a6},
   {},
 };
 
