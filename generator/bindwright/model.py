@@ -89,6 +89,19 @@ class Type(Struct, frozen=True, cache_hash=True):
     def is_unnamed(self) -> bool:
         return self.kind in (Kind.RECORD, Kind.ENUM) and self.declared is None
 
+    @property
+    def is_machine_number(self) -> bool:
+        """Whether the runtime can read and write one where it lies in memory."""
+        return self.is_number and self.size <= 8 and not (self.kind is Kind.FLOAT and self.size == 2)
+
+    @property
+    def is_narrow_character(self) -> bool:
+        return self.kind is Kind.CHAR and self.size == 1
+
+    @property
+    def is_function_pointer(self) -> bool:
+        return self.kind is Kind.POINTER and self.target.kind is Kind.FUNCTION
+
     def with_const(self, const: bool) -> Type:
         return self if const == self.const else replace(self, const=const)
 
@@ -105,6 +118,10 @@ class Type(Struct, frozen=True, cache_hash=True):
 VOID = Type(Kind.VOID, "void")
 BOOL = Type(Kind.BOOL, "bool", size=1)
 CHAR = Type(Kind.CHAR, "char", size=1)
+INT32 = Type(Kind.INT, "int", size=4, signed=True)
+INT64 = Type(Kind.INT, "long", size=8, signed=True)
+INT128 = Type(Kind.INT, "__int128", size=16, signed=True)
+DOUBLE = Type(Kind.FLOAT, "double", size=8)
 LONG = Type(Kind.INT, "long long", size=8, signed=True)
 SIZE = Type(Kind.INT, "unsigned long", size=8)
 BYTE = Type(Kind.INT, "unsigned char", size=1)
@@ -123,6 +140,7 @@ class Declaration(Struct, frozen=True, kw_only=True, dict=True):
     line: int = 0
     doc: str = ""
     heading: str = ""  # the nearest line comment above it
+    deprecated: str | None = None  # its message, which may be empty
 
     @property
     def qualified(self) -> str:
@@ -164,12 +182,24 @@ class Parameter(Struct, frozen=True):
     non_null: bool = False
     lifetime_bound: bool = False
     position: int = -1  # among its function's own; -1 for one that the planner adds, such as `self`
+    written: str = ""  # the type of a pointer to bytes as the header spells it, with its typedefs
+    callback_names: tuple[str, ...] = ()  # of a function pointer: the names of its own parameters
+
+
+class TemplateParameter(Struct, frozen=True):
+    name: str
+    placeholder: str  # what stands for it in the types of the function, such as `type-parameter-0-1`
+    is_type: bool = True
+    has_default: bool = False
+    is_pack: bool = False
 
 
 class Template(Struct, frozen=True):
     """What is known of a function template before it is instantiated."""
 
     has_defaults: bool
+    parameters: tuple[TemplateParameter, ...] = ()
+    declared: tuple[tuple[str, ...], ...] = ()  # the arguments, as written, of the instances that its header names
 
 
 class Function(Declaration, frozen=True, kw_only=True):
@@ -196,6 +226,9 @@ class Function(Declaration, frozen=True, kw_only=True):
     template: Template | None = None
     handle: int = -1  # lets the parse stage find the declaration again; -1 if no header declares it
     is_instance: bool = False
+    is_default_instance: bool = False  # no rule asked for it
+    format: str = ""  # "printf" or "scanf", if an attribute says so
+    written_result: str = ""  # as `Parameter.written`
     template_arguments: str = ""  # of an instance, such as "<int>"
 
     @property
@@ -215,7 +248,7 @@ class Function(Declaration, frozen=True, kw_only=True):
 
     @property
     def id(self) -> str:
-        return self.qualified + self.template_arguments + self.signature
+        return self.qualified + (self.template_arguments or "<>" * self.is_default_instance) + self.signature
 
     @property
     def kind(self) -> str:
@@ -231,6 +264,9 @@ class Variable(Declaration, frozen=True, kw_only=True):
     in_union: bool = False
     offset: int = -1
     has_initializer: bool = False
+    initializer: str = ""  # of a field, as clang prints it
+    written: str = ""  # these two are as a parameter's
+    callback_names: tuple[str, ...] = ()
     symbol: str = ""
 
     @property
@@ -252,6 +288,8 @@ class Alias(Declaration, frozen=True, kw_only=True):
 
 class Macro(Declaration, frozen=True, kw_only=True):
     is_expression: bool
+    parameters: tuple[str, ...] | None = None  # if it is like a function
+    body: str = ""  # without its comments, and with 0 for each string
 
 
 class Other(Declaration, frozen=True, kw_only=True):
@@ -276,6 +314,7 @@ class Record(Declaration, frozen=True, kw_only=True):
     in_scope: bool = True
     bases: tuple[Base, ...] = ()
     members: tuple[Declaration, ...] = ()  # public ones, and all constructors and virtual methods
+    protected_fields: tuple[Variable, ...] = ()
     method_names: frozenset[str] = frozenset()  # private ones too
     points_to: frozenset[str] = frozenset()  # the types it can hold a pointer to; "*" for any
     holds_unique: bool = False  # its implicit copy would copy a unique_ptr
@@ -342,6 +381,9 @@ class Compiler(Protocol):
     def integers(self, expressions: Sequence[str]) -> list[int | None]: ...
 
     def callees(self, expressions: Sequence[str]) -> list[Function | None]: ...
+
+    def all_callees(self, expressions: Sequence[str]) -> list[list[Function] | None]:
+        """Return every function that each expression calls, conversions included."""
 
     def errors(self, pieces: Sequence[str], includes: Iterable[str] = (), tied: Container[int] = ()) -> dict[int, str]:
         """Return the first error of each piece of C++ that has one. `tied` pieces compile only with each other."""

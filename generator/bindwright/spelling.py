@@ -48,6 +48,8 @@ def _unqualified(type: Type) -> str:
         result, *parameters = map(spell, type.parts)
         listed = ", ".join([*parameters, "..."] if type.variadic else parameters)
         return f"bwrt::Same<{result}({listed}){type.qualifiers}>"
+    if type.name.isdigit():  # an argument of a template
+        return type.name
     if type.kind in (Kind.MEMBER_POINTER, Kind.OTHER):
         return f"bwrt::Same<{from_global_scope(type.name)}>"
     return "decltype(nullptr)" if type.kind is Kind.NULLPTR else type.name

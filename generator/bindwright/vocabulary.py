@@ -17,6 +17,9 @@ class TableKind(Enum):
     CHAR = auto()
     INT = auto()
     FLOAT = auto()
+    WIDE = auto()  # an integer of 128 bits, whose upper half is in the slot's `n`
+    LONG_FLOAT = auto()  # a `long double`, as the sum of the slot's `d` and of a second double in its `n`
+    SLICE = auto()  # Python's, as a start and a length
     COMPLEX = auto()  # only as the element of a buffer
     ENUM = auto()
     C_STRING = auto()
@@ -56,8 +59,12 @@ class Builtin(Enum):
     U16 = "u16", TableKind.INT, 2
     U32 = "u32", TableKind.INT, 4
     U64 = "u64", TableKind.INT, 8
+    I128 = "i128", TableKind.WIDE, 16, True
+    U128 = "u128", TableKind.WIDE, 16
     F32 = "f32", TableKind.FLOAT, 4
     F64 = "f64", TableKind.FLOAT, 8
+    LONG_FLOAT = "flong", TableKind.LONG_FLOAT, 16
+    SLICE = "index_range", TableKind.SLICE, 0
     C64 = "c64", TableKind.COMPLEX, 8
     C128 = "c128", TableKind.COMPLEX, 16
     C_STRING = "cstr", TableKind.C_STRING, 0
@@ -90,6 +97,8 @@ class Verb(Enum):
     VALUE = auto()  # a literal
     ENUMERATOR = auto()
     ALIAS = auto()
+    SUPPORT = auto()  # a method from runtime/python/, which is imported when it is first used
+    SKIPPED = auto()  # names that are not bound, and whose AttributeError says why
 
 
 class Operation(Enum):
@@ -127,6 +136,11 @@ class Operation(Enum):
     # hold pointers, and by the names that contracts know the field by. With no thunk, the field cannot be searched.
     STORAGE = auto()
     CONVERT = auto()  # a conversion operator, followed by its signature; a class may have several
+    ENTRY = auto()  # gives the C function that the entry points of a function pointer type lead to
+    ADDRESS = auto()  # of a bound function of this pointer type, whose scope and name follow; there may be several
+    BEGINS_WITH = auto()  # followed by the key of the struct that is this one's first field; it has no thunk
+    TO_ARRAY = auto()  # describes an object's memory in a `bwrt::Array`
+    FROM_ARRAY = auto()  # makes an object over the memory that one describes
     DESTROY = auto()
     DESTROY_ARRAY = auto()
     DESTROY_SUBCLASS = auto()
@@ -146,6 +160,8 @@ class Supplement(Enum):
 
     DEFAULT = auto()  # makes the default argument
     DELETER = auto()  # frees the result or output
+    ENTRY = auto()  # as the operation, where this function pointer's own parameters say more than its type does
+    INSTANCE = auto()  # followed by the template arguments by which a subscript chooses it; it has no thunk
 
 
 class Setting(Enum):
@@ -200,6 +216,9 @@ class UseFlag(Flag):
     INVALIDATES = auto()  # the call invalidates what it lent
     DESTROYED = auto()  # the call destroys it
     BUFFER = auto()  # a pointer to several values; with OUT or IN_OUT, to one number that Python sees as a number
+    TEXT = auto()  # with BUFFER: a `str` will do, and so will `bytes`, because C++ only reads it
+    MAY_COPY = auto()  # with BUFFER: a read-only one is copied, for C++ to point to the copy
+    ONLY_CALLED = auto()  # a function pointer that C++ has dropped when the call returns
     COUNTS_BYTES = auto()  # its count is of bytes, not of elements
     NULLABLE = auto()  # None will do, whatever its count says
     TAG = auto()  # the class itself is the argument
@@ -222,6 +241,12 @@ class CallFlag(Flag):
     NEXT = auto()  # the __next__ of an iterator
     FIELD = auto()
     BY_OFFSET = auto()  # a field whose row has an offset, not a thunk
+    CHOSEN = auto()  # only a subscript reaches it
+    BRACES = auto()  # a constructor that C++ would use for `{a, b}`
+    CONTAINS = auto()  # a `__contains__`, for which a mismatch means to iterate
+    # The runtime itself does these two, so their rows have no thunk.
+    BY_FIELDS = auto()  # constructs with no arguments, and then assigns the fields that were given
+    THROUGH_ITEM = auto()  # `obj[key] = value` as `obj[key].assign(value)`
 
 
 class TypeFlag(Flag):
@@ -249,6 +274,9 @@ class TypeFlag(Flag):
     PATH = auto()
     WIDE = auto()
     WEAK = auto()
+    FUNCTION_POINTER = auto()  # of a FUNCTION
+    OPEN = auto()  # of a CLASS: it stands for a pointer to values of its one part, of which nothing gives the number
+    FILE = auto()  # C's, so an open Python file will do
 
 
 class Held(Enum):

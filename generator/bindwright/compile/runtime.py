@@ -51,6 +51,8 @@ _COLD = (
     "tables/rows.cc",
     "tables/signature.cc",
     "tables/type_parsing.cc",
+    "conversion/arrays.cc",
+    "conversion/load_stand_in.cc",
     "calls/function.cc",
     "calls/pointer_construction.cc",
     "interop/metaclass.cc",

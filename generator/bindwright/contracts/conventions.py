@@ -12,6 +12,12 @@ _ANY_ARRAY = {"data", "buf", "buffer", "array", "items", "elements", "elems", "v
 _NAMES = {"name", "path", "filename", "file", "font", "url", "uri", "format", "fmt", "dir", "mode"}
 _CONTEXTS = {"user", "userdata", "context", "ctx", "opaque", "cookie", "arg", "handle", "closure"}
 _SINGLE = {"options", "opts", "settings", "params", "status", "flags", "stats", "attrs", "error", "result"}
+_TEXT = {"char", "text", "str", "string", "utf"}
+_UNSIGNED = {"u", "unsigned", "byte", "octet"}
+_WRITTEN_TO = {"dst", "dest", "destination", "to", "target", "data", "err", "error", "errmsg", "ptr", "mem"}
+_NO_VALUE = {"it", "iter", "iterator", "sentinel", "f", "fn", "func", "function", "functor", "callable", "callback"}
+_NO_VALUE |= {"pred", "predicate", "compare", "comparator", "visitor", "handler", "alloc", "allocator", "deleter"}
+_NO_VALUE |= {"stream", "traits", "policy", "factory", "sink", "mutex", "clock", "duration", "char", "sax", "archive"}
 _STORES = re.compile(r"(?i)(^|_)(set|attach|register|install|add|init|reset|use|bind)|inplace")
 _OPPOSITES = {"remove": "add", "unregister": "register", "detach": "attach", "unsubscribe": "subscribe"}
 
@@ -153,6 +159,70 @@ def find_counts(parameters: Sequence[Parameter], settled: Container[int] = ()) -
                         break
                     links[array] = at
     return links
+
+
+def find_callback_counts(parameters: Sequence[Parameter]) -> dict[int, int]:
+    """A callback's parameters often have no names, and C gives it `(int, char**)` as it gives `main`."""
+    links = {at: count for at, count in find_counts(parameters).items() if parameters[count].type.kind is Kind.INT}
+    count = None
+    for at, parameter in enumerate(parameters):
+        type = parameter.type
+        if type.kind is Kind.POINTER and type.target.kind is Kind.POINTER and count is not None:
+            is_output = looks_like_output(parameter) or (at > count + 1 and type != parameters[at - 1].type)
+            if not is_output and (not parameter.name or _counted_thing(parameters[count]) is not None):
+                links.setdefault(at, count)
+        else:
+            count = at if type.kind is Kind.INT and type.size >= 4 else None
+    return links
+
+
+def ends_in_null(parameter: Parameter) -> bool:
+    """Say whether a pointer to strings that has no count is a list of them, and so is no output."""
+    type = parameter.type
+    if type.kind is not Kind.POINTER or type.target.name not in ("char *", "const char *"):
+        return False
+    is_named_as_list = parameter.name in ("argv", "envp", "attr") or _is_plural(parameter.name)
+    return type.target.const or (type.target.target.const and is_named_as_list and not looks_like_output(parameter))
+
+
+def is_named_as_text(written_type: str) -> bool:
+    """As `xmlChar*` is, and neither `unsigned char*` nor `guchar*`."""
+    parts = words(re.sub(r"\b(const|(un)?signed char)\b", "", written_type))
+    return not _TEXT.isdisjoint(parts) and _UNSIGNED.isdisjoint(parts)
+
+
+def gives_text(function: Function) -> bool:
+    """Say whether a returned pointer to bytes is text."""
+    is_named_so = not (_TEXT - {"char"}).isdisjoint(words(function.name)[-2:]) and function.result.target.const
+    return is_named_so or is_named_as_text(function.written_result)
+
+
+def may_be_read_text(function: Function, at: int) -> bool:
+    parameter = function.parameters[at]
+    is_buffer = looks_like_output(parameter) or not _WRITTEN_TO.isdisjoint(words(parameter.name))
+    return not is_buffer and not parameter.extent and not re.search(r"buf|cpy|cat$", parameter.name + function.name)
+
+
+def is_like_printf(function: Function) -> bool:
+    is_format = not {"fmt", "format", "msg", "message"}.isdisjoint(words(function.parameters[-1].name))
+    name = function.name.lower()
+    return "printf" in name or (is_format and not re.search(r"scan|pack|parse|build", name))
+
+
+def is_internal(scope: str, name: str) -> bool:
+    """Say whether a name says that the library's users are not meant to call it."""
+    namespaces = scope.partition("<")[0].split("::")
+    return name.startswith("_") or any(
+        re.fullmatch(r"_*(details?|internal|impl|priv(ate)?)_*|\w+_internal", one) for one in namespaces
+    )
+
+
+def kind_of_template_parameter(name: str) -> str:
+    """Return "collection" or "other" for one whose name says that no plain value will do, and else "value"."""
+    last = [word for word in words(name) if word not in ("t", "type") and not word.isdigit()][-1:]
+    if not {"container", "range", "sequence", "seq", "vector", "collection"}.isdisjoint(last):
+        return "collection"
+    return "value" if _NO_VALUE.isdisjoint(last) else "other"
 
 
 def counts_bytes(count: Parameter) -> bool:

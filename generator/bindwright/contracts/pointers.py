@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from bindwright.contracts import conventions
 from bindwright.contracts.extent import is_single
 from bindwright.contracts.facts import Fact
 from bindwright.contracts.subject import Subject
@@ -26,6 +27,8 @@ def directions(subject: Subject) -> Iterator[Fact]:
             if writes and not subject.is_constructor:
                 direction = "inout" if subject.effects_at(at, Does.READ) else "out"
                 yield subject.by_body(at, "direction", direction, writes[0])
+        elif conventions.ends_in_null(subject.function.parameters[at]):
+            yield Fact(at, "array", True, "convention")
         elif target.kind is Kind.POINTER and target.target.name == "char":
             yield Fact(at, "direction", "out", "convention")
 
@@ -68,5 +71,5 @@ def user_data(subject: Subject) -> Iterator[Fact]:
     ((callback, signature),) = callbacks
     untyped = (at for at, target in subject.pointers if target.kind is Kind.VOID and not target.const)
     data = [at for at in untyped if not subject.found.says(at, "count", "length")]
-    if len(data) == 1 and [part.name for part in signature.parts[1:]].count("void *") == 1:
+    if len(data) == 1 and [part.name for part in signature.parts[1:]].count("void *") == 1 and not signature.variadic:
         yield Fact(callback, "user_data", data[0], "convention")

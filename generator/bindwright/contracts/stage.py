@@ -16,6 +16,7 @@ from bindwright.contracts import (
     ownership,
     pointers,
     releasing,
+    text,
 )
 from bindwright.contracts.facts import Contract, Fact, Findings, Strength
 from bindwright.contracts.library import Library, is_indirect
@@ -30,12 +31,13 @@ _ABOUT_PARAMETERS = (
     pointers.directions,
     pointers.nulls,
     pointers.user_data,
+    text.of_parameters,
     ownership.of_parameters,
     keeping.of_parameters,
     invalidation.of_parameters,
 )
 _ABOUT_SELF = (ownership.of_self, keeping.of_self, invalidation.of_self)
-_ABOUT_THE_RESULT = (extent.of_result, ownership.of_result, lending.infer, invalidation.of_result)
+_ABOUT_THE_RESULT = (extent.of_result, text.of_result, ownership.of_result, lending.infer, invalidation.of_result)
 
 _NAMING_A_PARAMETER = ("count", "end", "user_data", "adopted_by", "kept_by")
 _NO_VALUE_RULE = ValueRule()
@@ -161,6 +163,8 @@ class Contracts:
         if not owner or variable.type.kind is not Kind.POINTER or variable.in_union:
             return
         yield from _claimed(variable, self._library.evidence.attributes(variable), "attribute")
+        if conventions.is_named_as_text(variable.written):
+            yield Fact("result", "text", True, "convention")
         fields = [Parameter(field.name, field.type) for field in self._library.fields(owner) if field.is_public]
         for at, count in conventions.find_counts(fields).items():
             if fields[at].name == variable.name and abs(at - count) == 1 and fields[count].type.kind is Kind.INT:
@@ -196,7 +200,7 @@ def _position(value: Any, names: list[str]) -> Any:
 
 def _facts_of_rule(of: Of, rule: ValueRule, names: list[str]) -> Iterator[Fact]:
     for key, value in asdict(rule).items() if rule != _NO_VALUE_RULE else ():
-        if value is not None and not (key == "count" and value is True):
+        if value is not None and key != "params" and not (key == "count" and value is True):
             yield Fact(of, key, _position(value, names) if key in _NAMING_A_PARAMETER else value, "rule")
 
 

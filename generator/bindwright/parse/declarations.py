@@ -1,19 +1,27 @@
 """Reads namespaces, classes, enums and variables."""
 
+import re
 from collections.abc import Iterator
 
 from clang import cindex
 from clang.cindex import Cursor, CursorKind
 from msgspec.structs import replace
 
-from bindwright.model import Alias, Base, Declaration, Enum, Function, Macro, Other, Record, Type, Variable
+from bindwright.model import Alias, Base, Declaration, Enum, Function, Other, Record, Type, Variable
 from bindwright.parse import libclang
 from bindwright.parse.class_symbols import destructor_symbol, is_key_function, mangled_name
 from bindwright.parse.contents import ANYTHING, Contents
 from bindwright.parse.files import Header, Headers
-from bindwright.parse.functions import FUNCTION_TEMPLATE, FUNCTIONS, FunctionReader, is_defined
+from bindwright.parse.functions import (
+    FUNCTION_TEMPLATE,
+    FUNCTIONS,
+    FunctionReader,
+    as_written,
+    callback_names,
+    is_defined,
+)
 from bindwright.parse.libclang import access, lib
-from bindwright.parse.macros import is_expression
+from bindwright.parse.macros import read_macro
 from bindwright.parse.types import ALIASES, RECORDS, TypeReader
 
 _GROUPS = libclang.kinds("NAMESPACE", "LINKAGE_SPEC", "UNEXPOSED_DECL")
@@ -48,7 +56,7 @@ class DeclarationReader:
                     yield from self.namespace(cursor)
             elif kind == _MACRO:
                 if libclang.name(cursor) != self._header_of(cursor).include_guard:
-                    yield Macro(**self.functions.place(cursor), is_expression=is_expression(cursor, self._headers))
+                    yield read_macro(cursor, self._headers, self.functions.place(cursor))
             elif kind == CursorKind.NAMESPACE_ALIAS.value:
                 target = cursor
                 while libclang.kind(target) == kind:
@@ -87,6 +95,7 @@ class DeclarationReader:
             in_scope=in_scope,
             bases=bases,
             members=() if type.is_standard else tuple(members),
+            protected_fields=() if type.is_standard else tuple(self._protected_fields(handle, type)),
             method_names=frozenset(map(libclang.name, methods)),
             # Whatever implements an interface may hold anything.
             points_to=ANYTHING if lib.clang_CXXRecord_isAbstract(cursor) else self._contents.pointees(type),
@@ -218,6 +227,10 @@ class DeclarationReader:
             else:
                 yield self._variable(field)
 
+    def _protected_fields(self, handle: cindex.Type, type: Type) -> Iterator[Variable]:
+        fields = (field for field in libclang.fields(handle) if access(field) == "protected" and libclang.name(field))
+        return (replace(self._variable(field), scope=type.name) for field in fields)
+
     def _variable(self, cursor: Cursor) -> Variable:
         type = self.types.read(lib.clang_getCursorType(cursor))
         place = self.functions.place(cursor)
@@ -230,6 +243,9 @@ class DeclarationReader:
                 mutable=bool(lib.clang_CXXField_isMutable(cursor)),
                 in_union=libclang.kind(lib.clang_getCursorSemanticParent(cursor)) == CursorKind.UNION_DECL.value,
                 offset=lib.clang_Cursor_getOffsetOfField(cursor) // 8,
+                initializer=_field_initializer(cursor),
+                written=as_written(type, lib.clang_getCursorType(cursor)),
+                callback_names=callback_names(cursor, type),
             )
         has_initializer = libclang.initializer(cursor) is not None
         symbol = "" if has_initializer or is_defined(cursor) else libclang.text(lib.clang_Cursor_getMangling(cursor))
@@ -241,6 +257,13 @@ def _own_name(cursor: Cursor, type: Type) -> str:
         return libclang.name(cursor)
     own = type.declared.path.rpartition("::")[2]
     return f"{own}_type" if type.keyword == "decltype" else own
+
+
+def _field_initializer(field: Cursor) -> str:
+    if not any(libclang.is_expression(child) for child in libclang.children(field)):
+        return ""
+    found = re.search(r" = (.*)| (\{.*\})$", libclang.printed(field))
+    return found[1] or found[2] if found else ""
 
 
 def _is_padding(field: Cursor) -> bool:

@@ -3,7 +3,7 @@
 import os
 import threading
 from bisect import bisect_right
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
 from typing import TypeVar
@@ -78,7 +78,9 @@ class Frontend:
         own = self.headers.named(str(source))
         named = [included for includer, line, included in includes if includer is own and own.is_quoted_include(line)]
         self.headers.choose_scope(named, includes, scope)
-        own.in_scope = self.headers.named(str(resources.RUNTIME / "include/bindwright/table.h")).in_scope = False
+        own.in_scope = False
+        for ours in (resources.RUNTIME / "include/bindwright").glob("*.h"):
+            self.headers.named(str(ours)).in_scope = False
         files = sorted({included.path for _, _, included in includes})
         self._save(unit, files)
         declarations = tuple(self.reader.namespace(unit.cursor))
@@ -141,6 +143,9 @@ class Frontend:
     def callees(self, expressions: Sequence[str]) -> list[Function | None]:
         return self._ask("using {name} = decltype({text});", expressions, self._callee)
 
+    def all_callees(self, expressions: Sequence[str]) -> list[list[Function] | None]:
+        return self._ask("using {name} = decltype({text});", expressions, lambda one: list(self._called_in(one)))
+
     def errors(self, pieces: Sequence[str], includes: Iterable[str] = (), tied: Container[int] = ()) -> dict[int, str]:
         preamble = [f'#include "{name}"' for name in sorted(includes)]
         return find_errors(lambda chosen: self._try(preamble, chosen), pieces, tied)
@@ -155,11 +160,13 @@ class Frontend:
         return by_piece, in_headers
 
     def _callee(self, question: Cursor) -> Function | None:
+        return next(self._called_in(question), None)
+
+    def _called_in(self, question: Cursor) -> Iterator[Function]:
         for node in libclang.descendants(question):
             target = lib.clang_getCursorReferenced(node) if libclang.kind(node) in _CALLS else None
             if target is not None and libclang.kind(target) in FUNCTIONS:
-                return self.reader.functions.read(target)
-        return None
+                yield self.reader.functions.read(target)
 
     def _ask(self, form: str, texts: Sequence[str], answer: Callable[[Cursor], Answer | None]) -> list[Answer | None]:
         answers: list[Answer | None] = [None] * len(texts)

@@ -3,14 +3,16 @@
 import re
 from typing import Any
 
+from clang import cindex
 from clang.cindex import Cursor, CursorKind, ExceptionSpecificationKind
 
 from bindwright.cpp_text import replace_names
-from bindwright.model import Default, Function, Kind, Parameter, Template, Type
+from bindwright.model import Default, Function, Kind, Parameter, Type
 from bindwright.parse import libclang
 from bindwright.parse.files import Headers, comment_text
 from bindwright.parse.libclang import access, lib
-from bindwright.parse.types import TEMPLATE_PARAMETERS, TypeReader
+from bindwright.parse.templates import read_template
+from bindwright.parse.types import ALIASES, TypeReader
 from bindwright.spelling import spell_name
 
 FUNCTION_TEMPLATE = CursorKind.FUNCTION_TEMPLATE.value
@@ -26,6 +28,9 @@ _USES = libclang.kinds("CALL_EXPR")
 _THROW = CursorKind.CXX_THROW_EXPR.value
 _NOEXCEPT = {ExceptionSpecificationKind.BASIC_NOEXCEPT.value, ExceptionSpecificationKind.DYNAMIC_NONE.value}
 _COMPUTED_NOEXCEPT = ExceptionSpecificationKind.COMPUTED_NOEXCEPT.value
+_DEPRECATED, _UNAVAILABLE = 1, 2
+_DEPRECATION = re.compile(r'deprecated\("((?:\\.|[^"\\])*)"')
+_FORMAT = re.compile(r"\bformat\(\w*?(printf|scanf)")
 _NULLS = ("nullptr", "__null", "0", "NULL", "0L")
 _NON_NULL = re.compile(r"\bnonnull\b(?:\(([\d, ]*)\))?")
 
@@ -42,12 +47,16 @@ class FunctionReader:
         handle, line = libclang.position(lib.clang_getCursorLocation(cursor))
         header = self._headers.at(handle)
         comment = libclang.text(lib.clang_Cursor_getRawCommentText(cursor))
+        doc, deprecated = comment and comment_text(comment), _deprecation(cursor)
+        if deprecated is not None and "deprecated" not in doc.lower():
+            doc = f"Deprecated{': ' + deprecated if deprecated else '.'}\n\n{doc}".strip()
         return {
             "name": libclang.name(cursor),
             "scope": self._types.scope_of(cursor),
             "header": header.name,
             "line": line,
-            "doc": comment and comment_text(comment),
+            "doc": doc,
+            "deprecated": deprecated,
             "heading": header.heading(line),
             **known,
         }
@@ -67,23 +76,27 @@ class FunctionReader:
         exceptions = lib.clang_getCursorExceptionSpecificationType(cursor)
         is_member = role != "function"
         virtual = is_member and bool(lib.clang_CXXMethod_isVirtual(cursor))
+        is_comparison = place["name"].startswith("operator") and not is_member and not is_defined(cursor)
         defaulted = is_member and bool(lib.clang_CXXMethod_isDefaulted(cursor))
+        defaulted = defaulted or (is_comparison and libclang.printed(cursor).endswith("= default"))
         is_linked = not (is_template or defaulted or is_defined(cursor) or is_defined(pattern))
         symbol = _symbol(cursor) if is_linked else ""
         self.cursors.append(cursor)
+        parameters, format = self._parameters(cursor, pattern, attributes, is_member), _FORMAT.search(attributes)
+        header = self._headers.at(libclang.position(lib.clang_getCursorLocation(cursor))[0]) if is_template else None
         return Function(
             **place,
             handle=len(self.cursors) - 1,
             role=role,
             result=result,
-            parameters=self._parameters(cursor, pattern, attributes, is_member),
+            parameters=parameters,
             access=access(cursor) if is_member else "public",
             const=is_member and bool(lib.clang_CXXMethod_isConst(cursor)),
             static=is_member and bool(lib.clang_CXXMethod_isStatic(cursor)),
             virtual=virtual,
             pure=virtual and bool(lib.clang_CXXMethod_isPureVirtual(cursor)),
             final=virtual and re.search(r"\bfinal\b", attributes) is not None,
-            deleted=lib.clang_getCursorAvailability(cursor) == 2,
+            deleted=lib.clang_getCursorAvailability(cursor) == _UNAVAILABLE,
             defaulted=defaulted,
             explicit=is_member and bool(lib.clang_CXXMethod_isExplicit(cursor)),
             variadic=bool(lib.clang_isFunctionTypeVariadic(type)),
@@ -92,7 +105,10 @@ class FunctionReader:
             symbol="" if virtual else symbol,
             base_symbol=symbol if virtual else "",
             body_symbols=frozenset() if is_linked or is_template else self._symbols_for(cursor),
-            template=_template(cursor) if is_template else None,
+            template=read_template(cursor, parameters, header) if header else None,
+            is_instance=not is_template and libclang.kind(pattern) == FUNCTION_TEMPLATE,
+            format=format[1] if format else "",
+            written_result=as_written(result, lib.clang_getCursorResultType(cursor)),
         )
 
     def _symbols_for(self, cursor: Cursor) -> frozenset[tuple[str, str]]:
@@ -137,9 +153,10 @@ class FunctionReader:
             by_function = any(m == "all" or str(index + first) in m.replace(",", " ").split() for m in marked)
             non_null = type.kind is Kind.POINTER and (by_function or libclang.is_non_null(clang_type))
             default = self._default(written[index], type, pattern is cursor) if index < len(written) else None
-            name = libclang.name(parameter)
+            name, spelled = libclang.name(parameter), (as_written(type, clang_type), callback_names(parameter, type))
+            is_bound = "lifetimebound" in own
             parameters.append(
-                Parameter(name, type.with_const(False), default, extent, non_null, "lifetimebound" in own, index)
+                Parameter(name, type.with_const(False), default, extent, non_null, is_bound, index, *spelled)
             )
         return tuple(parameters)
 
@@ -187,7 +204,26 @@ def _parameter_cursors(cursor: Cursor) -> list[Cursor]:
     return found[len(found) - count :]
 
 
-def _template(cursor: Cursor) -> Template:
-    written = [libclang.printed(c) for c in libclang.children(cursor) if libclang.kind(c) in TEMPLATE_PARAMETERS]
-    has_defaults = bool(written) and " = " in written[0] and all(" = " in one or "..." in one for one in written)
-    return Template(has_defaults)
+def as_written(type: Type, written: cindex.Type) -> str:
+    """Only a typedef tells bytes that are text from other bytes."""
+    is_to_bytes = type.kind is Kind.POINTER and type.target.kind is Kind.INT and type.target.size == 1
+    return libclang.text(lib.clang_getTypeSpelling(written)) if is_to_bytes else ""
+
+
+def callback_names(cursor: Cursor, type: Type) -> tuple[str, ...]:
+    """Return the names of a function pointer's own parameters, which may be several typedefs away."""
+    count = len(type.target.parts) - 1 if type.is_function_pointer else 0
+    children = libclang.children(cursor) if count else []
+    names = [libclang.name(child) for child in children if libclang.kind(child) == CursorKind.PARM_DECL.value]
+    if len(names) >= count:
+        return tuple(names[len(names) - count :])
+    named = (lib.clang_getCursorReferenced(c) for c in children if libclang.kind(c) == CursorKind.TYPE_REF.value)
+    alias = next((one for one in named if libclang.kind(one) in ALIASES), None)
+    return () if alias is None else callback_names(alias, type)
+
+
+def _deprecation(cursor: Cursor) -> str | None:
+    if lib.clang_getCursorAvailability(cursor) != _DEPRECATED:
+        return None
+    found = _DEPRECATION.search(libclang.printed(cursor))
+    return (found and found[1]) or ""

@@ -34,7 +34,6 @@ def _declare(name: str, result: Any, *arguments: Any) -> Any:
 _unqualified = _declare("clang_getUnqualifiedType", Type, Type)
 _nullability = _declare("clang_Type_getNullability", ctypes.c_int, Type)
 _is_inline_namespace = _declare("clang_Cursor_isInlineNamespace", ctypes.c_uint, Cursor)
-_is_function_macro = _declare("clang_Cursor_isMacroFunctionLike", ctypes.c_uint, Cursor)
 _is_invalid = _declare("clang_isInvalidDeclaration", ctypes.c_uint, Cursor)
 _initializer = _declare("clang_Cursor_getVarDeclInitializer", Cursor, Cursor)
 _evaluate = _declare("clang_Cursor_Evaluate", ctypes.c_void_p, Cursor)
@@ -85,6 +84,10 @@ def access(cursor: Cursor) -> str:
 
 def is_null(cursor: Cursor) -> bool:
     return bool(_INVALID_FILE <= cursor._kind_id <= _INVALID_FILE + 3)
+
+
+def is_expression(cursor: Cursor) -> bool:
+    return bool(CursorKind.UNEXPOSED_EXPR.value <= cursor._kind_id < CursorKind.UNEXPOSED_STMT.value)
 
 
 def name(cursor: Cursor) -> str:
@@ -161,10 +164,6 @@ def is_non_null(type: Type) -> bool:
 
 def is_inline_namespace(cursor: Cursor) -> bool:
     return bool(_is_inline_namespace(cursor))
-
-
-def is_function_macro(cursor: Cursor) -> bool:
-    return bool(_is_function_macro(cursor))
 
 
 def is_invalid(cursor: Cursor) -> bool:

@@ -28,12 +28,14 @@ def _ids(kind: Kind, names: str) -> dict[int, Kind]:
     return {getattr(TypeKind, name).value: kind for name in names.split()}
 
 
-_SIGNED = _ids(Kind.INT, "SCHAR SHORT INT LONG LONGLONG")
+_FLOAT16 = 32  # cindex has no name for it
+_SIGNED = _ids(Kind.INT, "SCHAR SHORT INT LONG LONGLONG INT128")
 _KINDS = {
     **_SIGNED,
-    **_ids(Kind.INT, "UCHAR USHORT UINT ULONG ULONGLONG"),
+    **_ids(Kind.INT, "UCHAR USHORT UINT ULONG ULONGLONG UINT128"),
     **_ids(Kind.CHAR, "CHAR_S CHAR_U WCHAR CHAR16 CHAR32"),
     **_ids(Kind.FLOAT, "FLOAT DOUBLE LONGDOUBLE"),
+    _FLOAT16: Kind.FLOAT,
     **_ids(Kind.ARRAY, "CONSTANTARRAY INCOMPLETEARRAY"),
     **_ids(Kind.VOID, "VOID"),
     **_ids(Kind.BOOL, "BOOL"),
@@ -141,8 +143,23 @@ class TypeReader:
             return self._indirection(type, kind)
         if kind is Kind.FUNCTION:
             return self._function(type)
+        if kind is Kind.OTHER:
+            return self._other(type)
         size = lib.clang_Type_getSizeOf(type) if kind in (Kind.BOOL, Kind.CHAR, Kind.INT, Kind.FLOAT) else 0
         return Type(kind, self._printed(type), size=size, signed=type._kind_id in _SIGNED)
+
+    def _other(self, type: cindex.Type) -> Type:
+        """In a template, one such as `std::vector<T>` has its template and its parts."""
+        name, declaration = self._printed(type), lib.clang_getTypeDeclaration(type)
+        if name == "char8_t":
+            return Type(Kind.CHAR, name, size=1)
+        if "<" not in name or libclang.is_null(declaration) or not libclang.name(declaration):
+            return Type(Kind.OTHER, name)
+        count = lib.clang_Type_getNumTemplateArguments(type)
+        handles = [lib.clang_Type_getTemplateArgumentAsType(type, at) for at in range(count)]
+        written = zip(handles, last_arguments(name), strict=False)
+        parts = tuple(self.read(handle) if handle._kind_id else Type(Kind.OTHER, text) for handle, text in written)
+        return Type(Kind.OTHER, name, parts=parts, template=self.qualified_name(declaration))
 
     def _indirection(self, type: cindex.Type, kind: Kind) -> Type:
         target = self.read(lib.clang_getPointeeType(type))

@@ -7,13 +7,16 @@ from msgspec.structs import replace
 
 from bindwright.model import Kind, Record, Type
 from bindwright.plan.data.outcomes import Unbindable
-from bindwright.plan.data.rows import CallRow, Operations, Row
+from bindwright.plan.data.rows import CallRow, Operations, Row, support_row
 from bindwright.plan.data.tables import Overrider, Table
 from bindwright.plan.data.type_code import Subject
 from bindwright.plan.inventory import Inventory
 from bindwright.plan.members import overloads
+from bindwright.plan.members.aggregates import aggregate_rows
 from bindwright.plan.members.deleting import with_deleters_marked
 from bindwright.plan.members.findings import MODULE_HEADER, Finding, Member
+from bindwright.plan.members.idioms import idiom_rows
+from bindwright.plan.members.pickling import pickling_rows
 from bindwright.plan.members.pointer_api import pointer_rows
 from bindwright.plan.members.properties import with_properties
 from bindwright.plan.members.protocols import implied_rows
@@ -39,11 +42,15 @@ def assemble(
     for table in tables:
         record = records.get(table.key)
         rows = [*table.rows, *_implied(inventory, record, table.rows, table.key in outputs)] if record else table.rows
+        if TypeFlag.SCOPED in table.flags and any(row.name in ("__or__", "__and__") for row in rows):
+            rows = [*rows, support_row("__bool__", "_values.has_flags")]
         rows, dropped = overloads.ordered(rows, converted)
         if record and inventory.rules.of(record).properties:
             rows = with_properties(rows)
         finished.append(replace(table, rows=tuple(rows)))
         twins |= dropped
+    # The implied rows may have needed further types.
+    finished += (value.table for value in inventory.values() if value.table and value.key not in types)
     finished = with_storage_rows(inventory, with_deleters_marked(finished), records)
     return sorted(
         _with_mutation_flags(inventory, finished, records), key=lambda table: (table.key, table.header)
@@ -80,7 +87,8 @@ def _with_members(types: Mapping[str, Table], members: Iterable[Member], module_
 
 def _implied(inventory: Inventory, record: Record, rows: Sequence[Row], is_an_output: bool) -> list[Row]:
     """Return the rows that a class has because of its other rows, or of other classes' rows."""
-    implied = list(implied_rows(inventory, record, rows))
+    implied = [*implied_rows(inventory, record, rows), *aggregate_rows(inventory, record, rows)]
+    implied += [*idiom_rows(inventory, record, rows), *pickling_rows(inventory, record, [*rows, *implied])]
     if inventory.has_pointer_api and inventory.selection.classes[record.type.name]:
         implied += pointer_rows(inventory, record, rows)
     # The runtime makes an output, and a status that an override leaves out.

@@ -5,7 +5,7 @@ from enum import Enum
 from bindwright.model import Kind, Type
 from bindwright.plan import eigen
 from bindwright.plan.rules import RuleBook
-from bindwright.preset.schema import Caster
+from bindwright.preset.schema import Caster, Status
 
 
 class Like(Enum):
@@ -15,6 +15,8 @@ class Like(Enum):
     DEQUE = "deque"
     LIST = "list"
     ARRAY = "array"
+    VALARRAY = "valarray"
+    FORWARD_LIST = "forward_list"
     SPAN = "span"
     MAP = "map"
     SET = "set"
@@ -24,6 +26,7 @@ class Like(Enum):
     OPTIONAL = "optional"
     VARIANT = "variant"
     TUPLE = "tuple"
+    ANY = "any"
     UNIQUE_PTR = "unique_ptr"
     SHARED_PTR = "shared_ptr"
     WEAK_PTR = "weak_ptr"
@@ -36,8 +39,9 @@ class Like(Enum):
         return _ARITIES.get(self, 1)
 
 
+INPUT_STREAM, OUTPUT_STREAM = STREAMS = ("std::basic_istream<char>", "std::basic_ostream<char>")
 SEQUENCES = (Like.VECTOR, Like.DEQUE, Like.LIST, Like.ARRAY)
-_ARITIES = {Like.STRING: 0, Like.MAP: 2, Like.MULTIMAP: 2, Like.VARIANT: None, Like.TUPLE: None}
+_ARITIES = {Like.STRING: 0, Like.ANY: 0, Like.MAP: 2, Like.MULTIMAP: 2, Like.VARIANT: None, Like.TUPLE: None}
 _STANDARD = {
     **{f"std::{like.value}": like for like in Like if like is not Like.STRING},
     **{f"std::unordered_{like.value}": like for like in (Like.MAP, Like.SET, Like.MULTIMAP, Like.MULTISET)},
@@ -69,6 +73,25 @@ def caster_of(rules: RuleBook, type: Type) -> Caster | None:
     return rules.of_type(type).caster or known
 
 
+def status_of(rules: RuleBook, type: Type) -> Status | None:
+    """Return how to read a type that holds an error in place of a value."""
+    ruled = rules.of_type(type).status
+    if ruled or type.template != "std::expected":
+        return ruled
+    message, code = "bwrt::message_of(status.error(), 0)", "bwrt::code_of(status.error(), 0)"
+    value = None if type.target.kind is Kind.VOID else "*status"
+    return Status(ok="status.has_value()", message=message, code=code, value=value)
+
+
+def is_future(type: Type) -> bool:
+    """These are the standard types that become classes."""
+    return type.template in ("std::future", "std::shared_future")
+
+
+def is_standard_range(type: Type) -> bool:
+    return type.template.startswith("std::ranges::") or type.template == "std::generator"
+
+
 def converted_parts(rules: RuleBook, type: Type) -> tuple[Type, ...] | None:
     """Return the types that cross when this one does, or None if it is a class to be bound."""
     if type.kind is not Kind.RECORD or type.template == "std::initializer_list":
@@ -77,5 +100,5 @@ def converted_parts(rules: RuleBook, type: Type) -> tuple[Type, ...] | None:
         return ()
     if standard := like(rules, type):
         return type.parts[: standard.arity]
-    status = rules.of_type(type).status
+    status = status_of(rules, type)
     return type.parts[:1] if status and status.value else None

@@ -4,14 +4,14 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 
 from bindwright.contracts.stage import infer_contracts
 from bindwright.evidence import Evidence
-from bindwright.model import Compiler, Record, Unit
+from bindwright.model import Compiler, Declaration, Function, Macro, Record, Unit
 from bindwright.plan import families
 from bindwright.plan.assembly import assemble
 from bindwright.plan.data.call_code import CallCode
 from bindwright.plan.data.outcomes import Cause, Outcome, Unbindable
 from bindwright.plan.data.tables import Overrider, Plan, Table, type_flags_where
 from bindwright.plan.inventory import Inventory
-from bindwright.plan.members.closures import bind_closures
+from bindwright.plan.members.closures import bind_addresses, bind_closures
 from bindwright.plan.members.cycles import bind_routes
 from bindwright.plan.members.exceptions import find_exceptions
 from bindwright.plan.members.findings import Finding, Member
@@ -89,7 +89,7 @@ def _bind_all(inventory: Inventory, unit: Unit, threads: bool) -> list[Finding]:
     declared = [*bind_types(inventory, exceptions), *bind_namespaces(inventory, unit)]
     known = {one.declaration.key for one in (*inventory.selection.outcomes, *declared) if isinstance(one, Outcome)}
     operators = list(bind_operator_templates(inventory, unit.declarations, known))
-    closures = list(bind_closures(inventory))
+    closures = [*bind_closures(inventory), *bind_addresses(inventory, declared)]
     overridable = {one.scope for one in declared if isinstance(one, Member) and isinstance(one.row, Overrider)}
     # The collector cannot safely read what another thread may be changing.
     routes = [] if threads else list(bind_routes(inventory, overridable))
@@ -106,9 +106,22 @@ def _outcomes(
         key = later.declaration.key
         first = outcomes.get(key, later).declaration  # a friend may be declared again
         outcomes[key] = Outcome(
-            first, twins.get(key, later.skip), later.python, later.note, inventory.rules.places(first)
+            first,
+            twins.get(key, later.skip),
+            later.python,
+            later.note,
+            inventory.rules.places(first),
+            _home(inventory, first),
         )
     return outcomes
+
+
+def _home(inventory: Inventory, declaration: Declaration) -> tuple[str, str] | None:
+    names, is_constructor = inventory.names, isinstance(declaration, Function) and declaration.role == "constructor"
+    if isinstance(declaration, Macro) and not declaration.is_expression:
+        return None
+    scope = names.own_key(declaration.scope) or names.namespace_key(declaration.scope)
+    return (scope, "__init__" if is_constructor else names.of(declaration)) if scope else None
 
 
 def _status_errors(tables: Iterable[Table]) -> Iterator[str]:

@@ -4,10 +4,12 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from bindwright.model import Declaration, Function
 from bindwright.plan.data.outcomes import Outcome, Unbindable
 from bindwright.plan.data.rows import CallRow, OperationRow, Row, SupplementRow
 from bindwright.plan.data.tables import Plan, Table
 from bindwright.plan.data.uses import ALL, NO_NEED, READ, Need, needs_of
+from bindwright.plan.members.refusals import with_refusals, without_refusals
 from bindwright.plan.python_names import split_key
 from bindwright.vocabulary import Operation, Supplement, TableKind, UseFlag, Verb
 
@@ -16,11 +18,13 @@ _FREED = UseFlag.OWNED | UseFlag.PROVISIONAL | UseFlag.DELETABLE
 
 
 def prune(plan: Plan, failures: Failures) -> Plan:
+    plan = replace(plan, tables=list(map(without_refusals, plan.tables)))
     losses = _Losses(plan.tables, failures)
     needs = _find_needs(plan, losses)
     kept = [table for table in plan.tables if table.kind is TableKind.NAMESPACE or table.key in needs]
     tables = [_without_losses(table, needs.get(table.key, ALL), losses) for table in kept]
-    return replace(plan, tables=tables, outcomes=_update_outcomes(plan, tables, losses))
+    outcomes = _update_outcomes(plan, tables, losses)
+    return replace(plan, tables=with_refusals(tables, outcomes.values()), outcomes=outcomes)
 
 
 class _Losses:
@@ -151,4 +155,11 @@ def _update_outcomes(plan: Plan, kept: list[Table], losses: _Losses) -> dict[str
             outcomes[key] = replace(outcome, python=bound[key].lstrip("."), skip=None)
         elif key in lost:
             outcomes[key] = replace(outcome, python="", skip=lost[key])
-    return outcomes
+    # Nobody asked for a default instance, so one that cannot be bound is not missed.
+    return {
+        key: outcome for key, outcome in outcomes.items() if not (outcome.skip and _is_default(outcome.declaration))
+    }
+
+
+def _is_default(declaration: Declaration) -> bool:
+    return isinstance(declaration, Function) and declaration.is_default_instance

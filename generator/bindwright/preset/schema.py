@@ -28,6 +28,8 @@ class ValueRule(_Table, frozen=True, kw_only=True):
     bytes: bool | Literal["values"] | None = None
     value: str | None = None
 
+    # For a function pointer: the rules of its own parameters, which take `count`, `length`, `array` and `bytes`.
+    params: "dict[str, ValueRule] | None" = None
     # The rest are the keys of a contract. One that names a parameter takes its name, or its position from 0.
 
     # An output starts as zero, may be left out, and then joins the result. Unset, the type decides.
@@ -46,6 +48,10 @@ class ValueRule(_Table, frozen=True, kw_only=True):
     end: int | str | bool | None = None
     # This `void*` parameter is handed back to the C callback, so Python passes one callable for the two.
     user_data: int | str | None = None
+    # These bytes are text that ends in a NUL, which C++ does not write to. So it takes a `str`, or gives one.
+    text: bool | None = None
+    # This is the format of a function like `printf`. Python passes finished text, and nothing for the `...`.
+    format: bool | None = None
     # False refuses None. True accepts it even for a buffer whose `count` or `length` is not zero.
     nullable: bool | None = None
 
@@ -136,6 +142,20 @@ class Caster(_Table, frozen=True, kw_only=True):
     annotation: str = "typing.Any"
 
 
+class Array(_Table, frozen=True, kw_only=True):
+    """Makes a matrix or image class a buffer. Each value but `make` is C++ in which `self` is the object."""
+
+    data: str
+    shape: list[str]
+    format: str  # a `char`, as in Python's `struct` module
+    strides: list[str] = []  # in bytes; by default the rows lie one after another
+    dimensions: str | None = None  # how many of `shape` are used, if not all
+    # A copy of the object shares its memory and keeps that alive, so an array outlasts any change to the object.
+    shared: bool = False
+    # An object over the memory of `array`, which has `data`, `dimensions`, `shape`, `strides` and `format`.
+    make: str | None = None
+
+
 class Rule(_Table, frozen=True, kw_only=True):
     match: Names
     exclude: Names | None = None
@@ -154,6 +174,9 @@ class Rule(_Table, frozen=True, kw_only=True):
     read_only: bool | None = None
     properties: bool | None = None
     instances: list[str] | dict[Identifier, str] | None = None
+    # The types that a function template is tried with when no rule lists its `instances`. False means none, and true
+    # the usual ones, even beside `instances`.
+    default_instances: bool | list[str] | None = None
     methods: Names | None = None
     exception: bool | None = None
     overridable: bool | None = None
@@ -163,6 +186,7 @@ class Rule(_Table, frozen=True, kw_only=True):
     deleter: str | None = None
     retain: str | None = None
     container: Container | None = None
+    array: Array | None = None
     status: Status | None = None
     caster: Caster | None = None
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from bindwright.render.stub_members import Member
+from bindwright.render.stub_member import Member
 
 
 def read_additions(paths: Sequence[Path]) -> tuple[dict[str, list[Member]], list[str]]:

@@ -6,25 +6,34 @@ from collections.abc import Callable, Container, Iterable
 
 from bindwright.plan.data.annotations import (
     ANY,
+    BOOL,
+    BUFFER,
     BYTES,
     CALLABLE,
     COLLECTION,
+    ELLIPSIS,
+    FLOAT,
+    INT,
     MAPPING,
     MAYBE,
     NONE,
+    PATH,
     STR,
+    TUPLE,
     TYPE,
     Annotation,
     Form,
     bound,
     union,
 )
-from bindwright.plan.data.rows import PythonParameter
+from bindwright.plan.data.rows import CallRow, OperationRow, PythonParameter
 from bindwright.plan.data.tables import Table
 from bindwright.runtime.python._signatures import parameter_text
 from bindwright.vocabulary import CallFlag, Operation, Verb
 
+_MOST_BRACES = 2
 _MOST_CONVERSIONS = 11  # past a few, the union would bury the signature
+PYTHON_TYPES = {"bool": BOOL, "int": INT, "double": FLOAT, "std::string": STR}  # as a subscript names them
 _WRITTEN_NAME = re.compile(r"(?<![\w.'\"])[^\W\d][\w.]*")
 
 
@@ -42,6 +51,14 @@ def plain(annotation: Annotation) -> str:
         return "None" if one == MAYBE else one.name.removeprefix(".") if one.form is Form.BOUND else one.name
 
     return _spelled(annotation, spell_name)
+
+
+def subscript_of(row: CallRow) -> str:
+    """Return what has to follow a function's name to reach this overload, if anything."""
+    if not row.choice or not row.choice.is_required:
+        return ""
+    shown = (PYTHON_TYPES[one].name if one in PYTHON_TYPES else repr(one) for one in row.choice.arguments)
+    return f"[{', '.join(shown)}]"
 
 
 def show_parameter(parameter: PythonParameter, spell: Callable[[Annotation], str]) -> str:
@@ -119,12 +136,24 @@ class Conversions:
 
     def __init__(self, types: Iterable[Table]) -> None:
         found: dict[str, list[Annotation]] = {}
+        braced: dict[str, list[Annotation]] = {}
         for table in types:
+            if any(isinstance(row, OperationRow) and row.operation is Operation.FROM_ARRAY for row in table.rows):
+                found.setdefault(table.key, []).append(BUFFER)
+            for row in table.rows:
+                if isinstance(row, OperationRow) and row.operation is Operation.BEGINS_WITH:
+                    found.setdefault(row.operand, []).append(bound(table.key))
             for row in table.call_rows:
                 if row.verb is Verb.INIT and CallFlag.IMPLICIT in row.flags and row.python_parameters:
                     found.setdefault(table.key, []).append(row.python_parameters[0].annotation.without(NONE))
+                elif row.verb is Verb.INIT and CallFlag.BRACES in row.flags:
+                    braced.setdefault(table.key, []).append(
+                        TUPLE.of(*(one.annotation for one in row.python_parameters))
+                    )
                 elif row.verb is Operation.CONVERT:
                     found.setdefault(row.returns.name, []).append(bound(table.key))
+        for key, tuples in braced.items():
+            found.setdefault(key, []).extend(tuples if len(tuples) <= _MOST_BRACES else [TUPLE.of(ANY, ELLIPSIS)])
         self._sources = {key: union(*all) if len(all) <= _MOST_CONVERSIONS else ANY for key, all in found.items()}
 
     def widen(self, annotation: Annotation) -> Annotation:
@@ -132,7 +161,9 @@ class Conversions:
             return annotation | self._sources[annotation.name]
         if not annotation.arguments or annotation.is_a(TYPE, CALLABLE):
             return annotation
-        arguments = map(self.widen, annotation.arguments)
+        arguments = list(map(self.widen, annotation.arguments))
+        if annotation.form is Form.UNION and STR in arguments and BYTES in arguments:
+            arguments.append(PATH)
         return union(*arguments) if annotation.form is Form.UNION else annotation.of(*arguments)
 
 

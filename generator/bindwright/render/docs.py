@@ -7,7 +7,7 @@ import textwrap
 from bindwright.plan.calls.notes import on_refusals
 from bindwright.plan.data.rows import CONSTRUCTORS
 from bindwright.plan.data.tables import Plan
-from bindwright.render.annotations import plain
+from bindwright.render.annotations import plain, subscript_of
 from bindwright.vocabulary import Verb, word
 
 _SECTIONS = {
@@ -61,9 +61,11 @@ def documentation(plan: Plan) -> str:
         rows = table.call_rows
         has_constructor = any(row.verb is Verb.INIT for row in rows)
         for row in rows:
-            if isinstance(row.verb, Verb) and not (row.verb is Verb.INIT_SUBCLASS and has_constructor):
+            if not row.is_shown:
+                members.setdefault(f"{table.key} {row.name}", []).append(None)  # the runtime knows each by its position
+            elif isinstance(row.verb, Verb) and not (row.verb is Verb.INIT_SUBCLASS and has_constructor):
                 parameters = [(one.name, plain(one.annotation), one.default) for one in row.python_parameters]
-                verb = word(Verb.INIT if row.verb in CONSTRUCTORS else row.verb)
+                verb = word(Verb.INIT if row.verb in CONSTRUCTORS else row.verb) + f" {subscript_of(row)}".rstrip()
                 described = [readable(row.doc), parameters, plain(row.returns), verb]
                 members.setdefault(f"{table.key} {row.name}", []).append(described)
                 if row.contract and (found := on_refusals(row.contract)):

@@ -11,6 +11,7 @@ from bindwright.render import report
 from bindwright.render.cpp.sources import Source
 from bindwright.render.docs import documentation
 from bindwright.render.jinja import render
+from bindwright.render.names import names_data
 from bindwright.render.stubs import stubs
 
 _SUPPORT = resources.RUNTIME / "python"
@@ -44,6 +45,7 @@ def built(project: Project, plan: Plan, sources: dict[str, Source], binary: byte
         status_errors=plan.status_errors,
         additions=list(additions),
     ).encode()
+    files["_names.json"] = names_data(plan).encode()
     files["_docs.json"] = documentation(plan).encode()
     files[f"_bindings{project.toolchain.extension_suffix}"] = binary
     return files

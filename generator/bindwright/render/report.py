@@ -8,15 +8,14 @@ from typing import Any
 from bindwright.contracts import showing
 from bindwright.contracts.facts import Contract
 from bindwright.model import Declaration, Function
-from bindwright.plan.data.outcomes import Outcome
+from bindwright.plan.data.outcomes import MACHINE_DETAIL, Outcome
 from bindwright.plan.data.rows import CallRow, DataRow, Row
 from bindwright.plan.data.tables import Plan
 from bindwright.plan.rules import NO_RULE
-from bindwright.render.annotations import plain, show_parameter
+from bindwright.render.annotations import plain, show_parameter, subscript_of
 from bindwright.runtime.python._signatures import signature_text
 from bindwright.vocabulary import TableKind, TypeFlag, Verb
 
-_MACHINE_DETAIL = re.compile(r" at /[^\s)']*|\b(?:__cxx11|__1)::| \(aka '[^']*'\)")
 _FACTORY_NOTE = "It looks like a factory. If the caller owns the result, a rule should say `result.owned = true`."
 _NO_FACTS = Contract((), NO_RULE, ())
 _SHARED_KINDS = (TableKind.CLASS, TableKind.ENUM)
@@ -30,7 +29,7 @@ def _python_signature(row: Row) -> str:
     if not row.is_function:
         return f": {plain(row.returns)}"
     shown = (show_parameter(parameter, plain) for parameter in row.python_parameters)
-    return signature_text("", shown, plain(row.returns))
+    return signature_text(subscript_of(row), shown, plain(row.returns))
 
 
 def declarations(plan: Plan, *, with_evidence: bool = False) -> list[dict[str, Any]]:
@@ -54,12 +53,12 @@ def _row(outcome: Outcome, bound_as: Row | None, with_evidence: bool) -> dict[st
         "line": declaration.line,
         "status": "skipped" if skip else "bound",
     }
-    if isinstance(declaration, Function) and not declaration.template:
-        row["signature"] = declaration.template_arguments + declaration.signature
+    if isinstance(declaration, Function):
+        row["signature"] = _signature(declaration)
     contract = None if skip else _contract_of(declaration, bound_as)
     details: dict[str, object]
     if skip:
-        details = {"reason": _MACHINE_DETAIL.sub("", skip.reason), "cause": skip.cause, "hint": skip.hint}
+        details = {"reason": MACHINE_DETAIL.sub("", skip.reason), "cause": skip.cause, "hint": skip.hint}
     else:
         details = {"python": outcome.python + (_python_signature(bound_as) if bound_as else "")}
     details |= {"note": outcome.note or _note_on(contract), "rules": outcome.rules}
@@ -70,6 +69,17 @@ def _row(outcome: Outcome, bound_as: Row | None, with_evidence: bool) -> dict[st
         match = declaration.qualified + declaration.signature if isinstance(declaration, Function) else declaration.id
         row["rule"] = showing.as_toml(match, contract)
     return row
+
+
+def _signature(function: Function) -> str:
+    if not function.template:
+        return function.template_arguments + function.signature
+    own = function.template.parameters
+    names = {one.placeholder: one.name for one in own if one.name}
+    listed = ", ".join((one.name or "auto") + "..." * one.is_pack for one in own if one.name or not one.has_default)
+    return f"<{listed}>" + re.sub(
+        r"\w+-parameter-\d+-\d+", lambda found: names.get(found[0], "auto"), function.signature
+    )
 
 
 def _contract_of(declaration: Declaration, bound_as: Row | None) -> Contract | None:

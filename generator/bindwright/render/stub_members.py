@@ -1,9 +1,9 @@
 """The classes, functions and attributes of a stub."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from msgspec import Struct
+from msgspec.structs import replace
 
 from bindwright.plan.data.annotations import (
     ANY,
@@ -11,6 +11,7 @@ from bindwright.plan.data.annotations import (
     INT,
     NONE,
     OBJECT,
+    STR,
     TYPE,
     VIEWS,
     Annotation,
@@ -20,41 +21,38 @@ from bindwright.plan.data.annotations import (
     helper,
     union,
 )
-from bindwright.plan.data.rows import CONSTRUCTORS, CallRow, DataRow, OperationRow, Row
+from bindwright.plan.data.rows import CONSTRUCTORS, CallRow, DataRow, OperationRow, PythonParameter, Row
 from bindwright.plan.data.tables import Table
 from bindwright.plan.python_names import split_key
 from bindwright.render.annotations import Conversions, StubNames, for_override, show_parameter
 from bindwright.render.docs import readable
+from bindwright.render.stub_member import Member
+from bindwright.render.stub_templates import TemplateWriter
 from bindwright.vocabulary import CallFlag, Operation, TableKind, TypeFlag, Verb
 
 _MOST_OVERLOADS = 32  # beyond this, those that differ only in the class passed are one: mypy gives up on hundreds
 
 
-class Member(Struct):
-    name: str
-    head: str
-    decorators: list[str] = []
-    doc: str = ""
-    is_block: bool = False  # it ends in a colon and needs a body
-    members: "list[Member]" = []
-
-
 class MemberWriter:
-    def __init__(self, names: StubNames, conversions: Conversions, *, prose: bool) -> None:
+    def __init__(self, names: StubNames, conversions: Conversions, keys: Mapping[str, str], *, prose: bool) -> None:
+        """`keys` has the key of each named type, by its C++ name."""
+        self.templates = TemplateWriter(names.spell, keys)
         self._spell, self._conversions, self._prose = names.spell, conversions, prose
 
     def of_rows(self, rows: Iterable[Row], owner: Table | None) -> list[Member]:
         """`owner` is the class or enum that the rows belong to, if they are not a module's."""
         groups: dict[str, list[Row]] = {}
         for row in rows:
-            is_callable_from_python = isinstance(row, CallRow) and isinstance(row.verb, Verb)
+            is_callable_from_python = isinstance(row, CallRow) and isinstance(row.verb, Verb) and row.is_shown
             if is_callable_from_python or (isinstance(row, DataRow) and row.annotation):
                 groups.setdefault(row.name, []).append(row)
         members = []
         for name, group in groups.items():
             first, last = group[0], group[-1]
             calls = [row for row in group if isinstance(row, CallRow)]
-            if isinstance(last, CallRow) and last.is_function:
+            if any(row.choice for row in calls):
+                members += self._template(name, _reachable(calls))
+            elif isinstance(last, CallRow) and last.is_function:
                 members += self._functions(name, _reachable(calls), in_class=owner is not None)
             elif isinstance(first, DataRow):
                 members.append(self._data(first, owner))
@@ -68,10 +66,12 @@ class MemberWriter:
         elif TypeFlag.SCOPED in table.flags:
             members = [*members, self._method("__int__", "self", INT)]
         elif table.kind is TableKind.CLASS:
-            members = [*self._missing_constructor(table), *members, *self._copying(table)]
+            members = [*self._missing_constructor(table), *members, *self._copying(table), *self._implied(table)]
         name, bases = split_key(table.key)[1], ", ".join(self._bases(table))
         head = f"class {name}({bases}):" if bases else f"class {name}:"
-        return Member(name, head, doc=self._doc(table.doc), is_block=True, members=members)
+        return Member(
+            name, head, self._deprecation(table.deprecated), doc=self._doc(table.doc), is_block=True, members=members
+        )
 
     def status_error(self, name: str) -> Member:
         return Member(name, f"class {name}({self._spell(helper('StatusError'))}):", is_block=True)
@@ -109,6 +109,34 @@ class MemberWriter:
             self._method("__deepcopy__", f"self, memo: {self._spell(OBJECT)}, /", helper("Self")),
         ]
 
+    def _implied(self, table: Table) -> Iterator[Member]:
+        if any(row.name == "__getattr__" for row in table.rows):
+            name = f"self, name: {self._spell(STR)}"
+            yield self._method("__getattr__", f"{name}, /", ANY, "A member of what `operator->` points to.")
+            yield self._method("__setattr__", f"{name}, value: {self._spell(ANY)}, /", NONE)
+        if any(isinstance(row, OperationRow) and row.operation is Operation.TO_ARRAY for row in table.rows):
+            yield self._method("__buffer__", f"self, flags: {self._spell(INT)}, /", builtin("memoryview"))
+
+    def _deprecation(self, message: str | None) -> list[str]:
+        return [] if message is None else [f"{self._spell(helper('deprecated'))}({message or 'deprecated in C++'!r})"]
+
+    def _template(self, name: str, rows: Sequence[CallRow]) -> list[Member]:
+        def calls(chosen: Iterable[CallRow]) -> list[Member]:
+            methods = [
+                replace(row, verb=Verb.METHOD, flags=row.flags & ~CallFlag.STATIC, python_parameters=_with_self(row))
+                for row in chosen
+            ]
+            return self._functions("__call__", methods, in_class=True)
+
+        instances: dict[tuple[str, ...], list[CallRow]] = {}
+        for row in rows:
+            if row.choice:
+                instances.setdefault(row.choice.arguments, []).append(row)
+        plain = calls(row for row in rows if not row.needs_subscript)
+        return self.templates.of_function(
+            name, plain, {arguments: calls(found) for arguments, found in instances.items()}
+        )
+
     def _method(self, name: str, parameters: str, returns: Annotation, doc: str = "") -> Member:
         return Member(name, f"def {name}({parameters}) -> {self._spell(returns)}:", [], self._doc(doc), is_block=True)
 
@@ -123,6 +151,7 @@ class MemberWriter:
             parameters = self._parameters(row, merges_tags=len(rows) > _MOST_OVERLOADS)
             member = found.setdefault(parameters, self._method(name, parameters, row.returns, row.doc))
             member.decorators = [self._spell(builtin("staticmethod"))] if in_class and row.verb is Verb.DEF else []
+            member.decorators += self._deprecation(row.deprecated)
         if len(found) > 1:
             for member in found.values():
                 member.decorators.insert(0, self._spell(dotted("typing.overload")))
@@ -130,7 +159,7 @@ class MemberWriter:
 
     def _parameters(self, row: CallRow, *, merges_tags: bool) -> str:
         def accepted(annotation: Annotation) -> str:
-            if row.name in ("__eq__", "__ne__"):
+            if row.name in ("__eq__", "__ne__", "__contains__"):
                 return self._spell(OBJECT)
             if merges_tags and annotation.is_a(TYPE):
                 return self._spell(TYPE.of(ANY))
@@ -172,6 +201,10 @@ class MemberWriter:
             reading,
             Member(name, f"def {name}(self, value: {accepted}) -> None:", [f"{name}.setter"], is_block=True),
         ]
+
+
+def _with_self(row: CallRow) -> tuple[PythonParameter, ...]:
+    return PythonParameter("self", ANY), *(one for one in row.python_parameters if one.name != "self")
 
 
 def _reachable(overloads: Sequence[CallRow]) -> list[CallRow]:

@@ -9,7 +9,9 @@ from bindwright.plan.python_names import split_key
 from bindwright.render.additions import read_additions
 from bindwright.render.annotations import Conversions, StubNames
 from bindwright.render.jinja import render
-from bindwright.render.stub_members import Member, MemberWriter
+from bindwright.render.names import class_templates
+from bindwright.render.stub_member import Member
+from bindwright.render.stub_members import MemberWriter
 from bindwright.vocabulary import ROOT_KEY, TableKind, TypeFlag
 
 
@@ -30,6 +32,11 @@ class _Stubs:
         self._taken = {row.name for rows in self._rows.values() for row in rows}
         self._taken |= {split_key(key)[1] for key in self._rows}
         self._conversions = Conversions(self._types.values())
+        self._keys = {table.type.name: key for key, table in self._types.items()}
+        self._class_templates: dict[str, dict[str, dict[tuple[str, ...], str]]] = {}
+        for (scope, name), (_, instances) in class_templates(plan).items():
+            self._class_templates.setdefault(scope, {})[name] = instances
+            self._taken.add(name)
         self._added, self._added_imports = read_additions(additions)
 
     def files(self) -> dict[str, str]:
@@ -49,7 +56,7 @@ class _Stubs:
     def _module(self, key: str) -> str:
         plan, inner = self._plan, self._inner.get(key, {})
         names = StubNames(plan.module, self._taken, self._module_of)
-        writer = MemberWriter(names, self._conversions, prose=self._prose)
+        writer = MemberWriter(names, self._conversions, self._keys, prose=self._prose)
         members = self._members(key, writer)
         if key == ROOT_KEY:
             members += map(writer.status_error, plan.status_errors)
@@ -70,4 +77,6 @@ class _Stubs:
     def _members(self, key: str, writer: MemberWriter) -> list[Member]:
         tables = (self._types[inner] for inner in self._inner.get(key, ()) if inner in self._types)
         classes = [writer.of_class(table, self._members(table.key, writer)) for table in tables]
+        for name, instances in self._class_templates.get(key, {}).items():
+            classes += writer.templates.of_class(name, instances)
         return [*classes, *writer.of_rows(self._rows[key], self._types.get(key)), *self._added.get(key, [])]

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bindwright.model import Parameter
+from bindwright.plan.data import type_code
 from bindwright.plan.data.annotations import NONE, Annotation
 from bindwright.plan.data.call_code import ArgumentCode, Passing
 from bindwright.plan.data.uses import NO_FLAGS, NOT_PASSED, Need, Use
@@ -27,6 +28,8 @@ class Argument(Struct, frozen=True, kw_only=True):
     rank: int = Rank.ORDINARY
     also_uses: tuple[Use | None, ...] = ()
     includes: tuple[str, ...] = ()
+
+    entry: type_code.FunctionPointer | None = None  # if its callback is not planned as its type alone would be
 
     @property
     def name(self) -> str:

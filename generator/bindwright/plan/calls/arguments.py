@@ -11,6 +11,7 @@ from bindwright.plan.data.outcomes import Cause, Unbindable
 from bindwright.plan.data.uses import flags_where
 from bindwright.plan.data.values import COLLECTIONS
 from bindwright.plan.inventory import Inventory
+from bindwright.plan.likeness import STREAMS
 from bindwright.vocabulary import UseFlag
 
 
@@ -46,6 +47,8 @@ class _Planner:
         argument = self._of_type(site, type)
         if type is not written:
             argument = argument.with_code(cast=written)
+        if site.rule.format and self._function.variadic:
+            argument = argument.refusing_none().with_code(is_format=True)
         if self._can_be_filled_in(site):
             argument = argument.plus(UseFlag.COUNT)
         return _with_effects(site, argument.refusing_none() if _refuses_null(site) else argument)
@@ -70,7 +73,12 @@ class _Planner:
             raise Unbindable("it takes a va_list", "an adapter function with fixed parameters", Cause.VARIADIC)
         if site.name in self._callbacks.values():
             return c_callbacks.with_user_data(inventory, site, type)
-        is_stream = type.kind in (Kind.POINTER, Kind.REFERENCE) and type.target.name in inputs.STREAMS
+        if type.is_function_pointer:
+            return c_callbacks.by_entry_point(inventory, site, type)
+        if type.is_reference and type.target.kind is Kind.FUNCTION:
+            pointer = c_callbacks.by_entry_point(inventory, site, type.target.pointer())
+            return pointer.refusing_none().with_code(is_dereferenced=True)
+        is_stream = type.kind in (Kind.POINTER, Kind.REFERENCE) and type.target.name in STREAMS
         if is_stream and (rule.direction or not self._may_keep_a_stream()):
             return inputs.stream(inventory, site, type)
         if type.referent.template == "std::initializer_list":
@@ -94,7 +102,7 @@ class _Planner:
     def _may_keep_a_stream(self) -> bool:
         """The stream lasts for one call, so it is no use to a class that would hold on to it."""
         held = self._inventory.points_to(self._function.scope)
-        return self._function.role == "constructor" or not held.isdisjoint(inputs.STREAMS)
+        return self._function.role == "constructor" or not held.isdisjoint(STREAMS)
 
 
 def _refuses_null(site: Site) -> bool:

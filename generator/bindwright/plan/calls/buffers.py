@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from bindwright.model import BYTE, STRING, VOID, Kind, Type, instance_of
 from bindwright.plan.calls.argument import Argument, Site
-from bindwright.plan.data.annotations import BYTES, HANDLE, NONE, STR
+from bindwright.plan.data.annotations import BYTES, HANDLE, NONE, STR, TEXT
 from bindwright.plan.data.call_code import ArgumentCode, Extent, Passing
 from bindwright.plan.data.outcomes import Unbindable
 from bindwright.plan.data.uses import NO_FLAGS, Need, flags_where
@@ -25,6 +25,8 @@ def buffer(inventory: Inventory, site: Site, item: Type, least: int) -> Argument
     use = replace(use, name=site.name, least=least)
     code = ArgumentCode(site.name, Passing.POINTER, item)
     argument = _measured(site, Argument(use=use, code=code, accepts=accepts, rank=Rank.BUFFER), cell)
+    if site.rule.text and cell.is_number and cell.size == 1:
+        argument = replace(argument.plus(UseFlag.TEXT), accepts=TEXT | accepts)
     if item.kind is Kind.VOID:
         argument = replace(argument, accepts=accepts | HANDLE, also_uses=(inventory.value(VOID).use(Need.IN),))
     return argument.taking_none()

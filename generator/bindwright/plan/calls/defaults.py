@@ -41,6 +41,8 @@ def _as_literal(default: Default, argument: Argument) -> Literal | None:
         return Literal(None) if NONE in argument.accepts.choices else None
     if constant is None or value is None or not (value.carrier.is_number or value.kind is TableKind.C_STRING):
         return None
+    if value.type.size > 8:
+        return None  # libclang gives only 64 bits of it
     if not isinstance(constant, int):
         return Literal(constant)
     if value.kind is TableKind.CHAR:

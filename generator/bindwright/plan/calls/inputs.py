@@ -8,9 +8,8 @@ from bindwright.plan.data.call_code import Passing
 from bindwright.plan.data.outcomes import Unbindable
 from bindwright.plan.data.values import Rank
 from bindwright.plan.inventory import Inventory
+from bindwright.plan.likeness import INPUT_STREAM
 from bindwright.vocabulary import UseFlag
-
-INPUT_STREAM, OUTPUT_STREAM = STREAMS = ("std::basic_istream<char>", "std::basic_ostream<char>")
 
 
 def read_only(inventory: Inventory, site: Site, type: Type) -> Argument:

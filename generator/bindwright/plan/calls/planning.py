@@ -8,9 +8,8 @@ from bindwright.plan.calls import lifetimes
 from bindwright.plan.calls.argument import Argument, Planned, Site
 from bindwright.plan.calls.arguments import plan_arguments
 from bindwright.plan.calls.call import Call
-from bindwright.plan.calls.inputs import STREAMS
 from bindwright.plan.calls.outputs import ways_to_call
-from bindwright.plan.calls.results import Result, plan_result
+from bindwright.plan.calls.results import Result, plan_result, range_result
 from bindwright.plan.calls.rows import make_rows
 from bindwright.plan.calls.sites import sites_of
 from bindwright.plan.data.annotations import as_bytes
@@ -18,6 +17,7 @@ from bindwright.plan.data.call_code import Passing
 from bindwright.plan.data.outcomes import Cause, Unbindable, deleted
 from bindwright.plan.data.rows import CallRow
 from bindwright.plan.inventory import Inventory
+from bindwright.plan.likeness import STREAMS, is_standard_range
 from bindwright.plan.rules import NO_VALUE_RULE
 from bindwright.preset.schema import Rule
 from bindwright.vocabulary import UseFlag
@@ -27,6 +27,9 @@ def plan_call(inventory: Inventory, call: Call) -> list[CallRow]:
     function = call.function
     _require_callable(inventory, function)
     contract, sites = sites_of(inventory, call)
+    if function.variadic and not (sites and sites[-1].rule.format):
+        hint = 'a rule that lists the types to pass for the `...`, such as `instances = ["<int>"]`'
+        raise Unbindable("it takes `...`", hint, Cause.VARIADIC)
     forms = plan_arguments(inventory, function, sites)
     # Python calls a special method with just the arguments that its operator has.
     usual, *others = ways_to_call(forms, only_usual=call.name.startswith("__") and call.name != "__call__")
@@ -37,6 +40,8 @@ def plan_call(inventory: Inventory, call: Call) -> list[CallRow]:
 
 def _plan_rows(inventory: Inventory, call: Call, contract: Contract, planned: Planned) -> list[CallRow]:
     function, rule = call.function, contract.rule
+    if not call.result and is_standard_range(function.result):
+        call = replace(call, result=range_result(inventory, function))
     result = call.result or plan_result(inventory, _result_type(function, planned), rule.result or NO_VALUE_RULE)
     planned = [(site, _output_as_ruled(rule, site, argument)) for site, argument in planned]
     planned, result = lifetimes.with_lifetimes(inventory, function, contract, planned, result)
@@ -46,8 +51,6 @@ def _plan_rows(inventory: Inventory, call: Call, contract: Contract, planned: Pl
 def _require_callable(inventory: Inventory, function: Function) -> None:
     if function.deleted:
         raise deleted()
-    if function.variadic:
-        raise Unbindable("it takes `...`", "an adapter function with fixed parameters", Cause.VARIADIC)
     if function.reference_qualifier == "&&":
         raise Unbindable("it can be called only on a temporary")
     inventory.require_symbol(function.symbol)

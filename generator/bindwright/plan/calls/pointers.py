@@ -23,7 +23,7 @@ def by_pointer(inventory: Inventory, site: Site, type: Type) -> Argument:
     target, rule = type.target, site.rule
     if site.count and rule.direction == "out":
         return buffers.output_array(inventory, site, target)
-    if target.name == "char" and target.const:
+    if target.is_narrow_character and target.const:
         return buffers.narrow_text(inventory, site, type)
     if text.is_wide(target) and not site.has_end and not site.parameter.extent:
         return buffers.wide_text(inventory, site, target)
@@ -32,8 +32,6 @@ def by_pointer(inventory: Inventory, site: Site, type: Type) -> Argument:
         return buffers.buffer(inventory, site, target, least)
     if (is_buffer_element(target) or is_complex(target)) and rule.direction not in ("out", "inout"):
         return buffers.buffer(inventory, site, target, 0 if target.kind is Kind.VOID else 1)
-    if target.kind is Kind.FUNCTION:
-        inventory.value(type)  # which says why it cannot be bound
     if target.const:
         return _to_const(inventory, site, target)
     status = inventory.rules.of_type(target).status

@@ -7,17 +7,19 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bindwright.model import BYTE, VOID, Kind, Type, instance_of
+from bindwright.model import BYTE, CHAR, VOID, Function, Kind, Type, instance_of
 from bindwright.plan.data.annotations import ARRAY_VIEW, BYTES, INT, MAYBE, NONE, STR, Annotation, as_bytes
 from bindwright.plan.data.call_code import ResultCode, Returning
 from bindwright.plan.data.outcomes import Cause, Unbindable
 from bindwright.plan.data.uses import ALL, NO_FLAGS, READ, Need, Use
 from bindwright.plan.data.values import ANYTHING, Value
-from bindwright.plan.families import text
+from bindwright.plan.families import open_pointers, text, walks
 from bindwright.plan.inventory import Inventory
-from bindwright.plan.likeness import Like, like
+from bindwright.plan.likeness import Like, like, status_of
 from bindwright.plan.rules import NO_VALUE_RULE
+from bindwright.plan.survey import questions
 from bindwright.preset.schema import ValueRule
+from bindwright.spelling import spell
 from bindwright.vocabulary import Builtin, UseFlag
 
 
@@ -61,6 +63,8 @@ def plan_result(inventory: Inventory, type: Type, rule: ValueRule = NO_VALUE_RUL
     if rule.owned is False:
         rule = replace(rule, deleter=None)
     cast = inventory.selection.casts[rule.cast] if rule.cast else None
+    if rule.text and not cast and type.kind is Kind.POINTER and type.target.size == 1:
+        cast = CHAR.with_const(True).pointer()
     result = _of_type(inventory, cast or type, rule, raises).with_code(cast=cast, replacement=rule.value or "")
     if isinstance(rule.owned, str):
         result = replace(result.plus(UseFlag.MAYBE_OWNED).with_code(owned_if=rule.owned), borrows=True)
@@ -79,7 +83,7 @@ def _of_type(inventory: Inventory, type: Type, rule: ValueRule, raises: bool) ->
         return NO_RESULT
     if type.kind is Kind.POINTER and (found := _pointer(inventory, type, rule)):
         return found
-    status = inventory.rules.of_type(type).status if raises and type.kind in (Kind.RECORD, Kind.ENUM) else None
+    status = status_of(inventory.rules, type) if raises and type.kind in (Kind.RECORD, Kind.ENUM) else None
     if status and rule.by is None:
         return _of_type(inventory, type.parts[0] if status.value else VOID, rule, False).with_code(status=status)
     value = inventory.value(type.referent)
@@ -90,6 +94,16 @@ def _of_type(inventory: Inventory, type: Type, rule: ValueRule, raises: bool) ->
     if _holds_a_closure(inventory, value.type):
         return replace(result, points_to=frozenset({ANYTHING}))  # nothing shows what a closure has captured
     return result if value.is_text else replace(result, points_to=value.points_to)
+
+
+def range_result(inventory: Inventory, function: Function) -> Result:
+    """The type of a view may have no name, so the compiler is asked about a call that gives one."""
+    call = questions.call(function, inventory.cpp_name(function), [spell(one.type) for one in function.parameters])
+    (item,) = inventory.compiler.types([questions.type_of_items_in(call)])
+    if item is None:
+        raise Unbindable(f"`{function.result.name}` cannot be iterated", "an adapter function")
+    value = inventory.value(instance_of(walks.TEMPLATE, item.referent.unqualified()))
+    return replace(_new(value, Returning.WALK).with_code(type=value.type), points_to=value.points_to)
 
 
 def _holds_a_closure(inventory: Inventory, type: Type) -> bool:
@@ -111,11 +125,18 @@ def _pointer(inventory: Inventory, type: Type, rule: ValueRule) -> Result | None
     if target.kind in (Kind.RECORD, Kind.VOID):
         value = inventory.value(target)
         if not value.carrier.is_by_address:
-            raise Unbindable(f"`{type.name}` does not say how many values it points to", "`length`")
+            return None
         result = _indirect(value, Returning.POINTER, target.const, rule)
         is_never_null = rule.by == "ref" and target.kind is Kind.RECORD
         return result if is_never_null else replace(result, annotation=result.annotation | MAYBE)
-    return _new(inventory.value(target), Returning.POINTEE) if rule.by in ("val", "ref") else None
+    if rule.by in ("val", "ref"):
+        return _new(inventory.value(target), Returning.POINTEE)
+    if target.is_narrow_character or target.kind is Kind.FUNCTION:
+        return None
+    values = inventory.value(instance_of(open_pointers.TEMPLATE, target.unqualified()))
+    # Only a deleter that is named can free them.
+    result = _indirect(values, Returning.POINTER, target.const, rule if rule.deleter else replace(rule, owned=None))
+    return replace(result, annotation=result.annotation | MAYBE)
 
 
 def _indirect(value: Value, returning: Returning, const: bool, rule: ValueRule) -> Result:
@@ -135,7 +156,7 @@ def _indirect(value: Value, returning: Returning, const: bool, rule: ValueRule) 
 def _array(inventory: Inventory, item: Type, rule: ValueRule) -> Result:
     """A pointer whose length a rule gives: text, a copy, or a view of the memory."""
     length = str(rule.length)
-    if item.name == "char":
+    if item.is_narrow_character:
         is_freed = rule.owned is True or rule.deleter
         return text_result(Returning.SIZED_TEXT, length=length).plus(UseFlag.OWNED if is_freed else NO_FLAGS)
     item = BYTE.with_const(item.const) if item.kind is Kind.VOID else item

@@ -9,6 +9,7 @@ from bindwright.cpp_text import mentions
 from bindwright.model import Kind
 from bindwright.plan.calls import notes, written
 from bindwright.plan.calls.argument import Argument, Planned, Site
+from bindwright.plan.calls.c_callbacks import entry_rows
 from bindwright.plan.calls.call import Call
 from bindwright.plan.calls.defaults import UNSHOWN, default_maker, is_left_to_cpp, with_default
 from bindwright.plan.calls.deleters import deleter_rows
@@ -21,7 +22,9 @@ from bindwright.plan.data.values import Rank
 from bindwright.plan.inventory import Inventory
 from bindwright.plan.rules import NO_VALUE_RULE
 from bindwright.preset.schema import Check
-from bindwright.vocabulary import CallFlag, UseFlag, Verb, word
+from bindwright.vocabulary import CallFlag, TableKind, UseFlag, Verb, word
+
+_TAKEN = UseFlag.CONSUMED | UseFlag.ADOPTED | UseFlag.DESTROYED
 
 
 def make_rows(inventory: Inventory, call: Call, contract: Contract, planned: Planned, result: Result) -> list[CallRow]:
@@ -30,6 +33,7 @@ def make_rows(inventory: Inventory, call: Call, contract: Contract, planned: Pla
     supplements = (
         *_default_makers(inventory, planned, name),
         *deleter_rows(call, contract.rule, planned, result, name),
+        *entry_rows((argument for _, argument in planned), name),
     )
     ruled, inferred = notes.split_checks(contract)
     thunk = _thunk(name, call, contract, planned, result, [*ruled, *inferred])
@@ -146,6 +150,11 @@ def _row(
         flags |= CallFlag.NO_GIL
     if function.virtual and call.verb is Verb.METHOD:
         flags |= CallFlag.VIRTUAL
+    if any(
+        argument.use.has(_TAKEN) or (argument.value and argument.value.kind is TableKind.UNIQUE)
+        for argument in arguments
+    ):
+        flags &= ~(CallFlag.IMPLICIT | CallFlag.BRACES)  # nobody would see that the argument had gone
     passed = [argument for argument in arguments if argument.is_passed]
     outputs = [argument.output for argument in arguments if argument.output]
     instances = inventory.selection.instances.get(function.id, []) if function.is_instance else []
@@ -167,11 +176,19 @@ def _row(
         invalidates=frees_what_it_lent or written.invalidates(rule),
         contract=contract,
         doc=function.doc,
+        deprecated=function.deprecated,
+        choice=None if call.name.startswith("__") else inventory.selection.choices.get(function.id),
+        output_types=tuple(argument.code.type.spelling for argument in arguments if argument.output),
     )
 
 
 def _order(call: Call, passed: Sequence[Argument]) -> OverloadOrder:
     values = [argument for argument in passed if not argument.use.has(UseFlag.TAG)]
-    argument_ranks = (*(argument.rank for argument in values if not argument.is_self), Rank.END)
+    is_default = call.function.is_default_instance
+    ranks = (argument.rank for argument in values if not argument.is_self)
+    argument_ranks = (
+        *(Rank.STRING_OF_TEMPLATE if is_default and rank == Rank.STRING else rank for rank in ranks),
+        Rank.END,
+    )
     constness_mismatches = tuple(argument.use.has(UseFlag.CONST) != call.prefers_const for argument in values)
-    return OverloadOrder(False, argument_ranks, constness_mismatches, call.tie_break)
+    return OverloadOrder(False, argument_ranks, is_default, constness_mismatches, call.tie_break)

@@ -55,7 +55,7 @@ def _site(contract: Contract, function: Function, name: str, parameter: Paramete
     return Site(
         name,
         parameter,
-        rule,
+        replace(rule, params=ruled.params) if ruled.params else rule,
         in_constructor=function.role == "constructor",
         inferred=inferred_keys(contract, of),
         open=open_keys(contract, of),

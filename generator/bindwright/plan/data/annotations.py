@@ -84,6 +84,7 @@ NONE, ELLIPSIS, NO_ITEMS = (Annotation(Form.KEYWORD, word) for word in ("None", 
 ANY = dotted("typing.Any")
 BUFFER, CALLABLE, COLLECTION, MAPPING = map(helper, ("Buffer", "Callable", "Collection", "Mapping"))
 ITERATOR, HANDLE = helper("Iterator"), helper("Handle")
+OPEN_POINTER, FILE, PATH = helper("OpenPointer"), helper("File"), helper("Path")
 MAYBE = helper("Maybe")  # None, for a result that is so seldom null that callers need not test it
 ARRAY_VIEW, SEQUENCE_VIEW, MAPPING_VIEW, SET_VIEW = VIEWS = tuple(
     helper(f"{kind}View") for kind in ("Array", "Sequence", "Mapping", "Set")

@@ -58,6 +58,7 @@ class ArgumentCode(Struct, frozen=True):
     written: str = ""
     takes_address: bool = False
     is_dereferenced: bool = False
+    is_format: bool = False  # it is finished text, so `"%s"` goes before it
     cast: Type | None = None
     extent: Extent | None = None
     length: str = ""  # from a rule: how much of an OUT_ARRAY was written
@@ -87,6 +88,10 @@ class Invocation(Enum):
     SUBSCRIPT = auto()  # a[b]
     ASSIGN_ITEM = auto()  # a[b] = c
     CONVERSION = auto()  # a.operator type()
+    NUMBER = auto()  # static_cast<type>(a)
+    FIRST_NUMBER = auto()  # the same, with the first of `types` that does not throw
+    WHOLE_NUMBER = auto()  # the whole part of static_cast<type>(a)
+    FOUND = auto()  # a.name(b) != a.end(), or != nullptr if `type` is a pointer
     TRUTH = auto()
     PRINT = auto()  # to a string
     HASH = auto()
@@ -96,6 +101,8 @@ class Invocation(Enum):
     CAST_AND_WRITE = auto()  # the same, cast to the type of what is written to
     WRITE_CHARACTERS = auto()  # the same, for the array of `char` that is `type`
     MACRO = auto()  # text
+    MACRO_CALL = auto()  # text(a, b)
+    REFUSAL = auto()  # raises a TypeError that says `text`
     DEFAULT = auto()  # text, as the default of a parameter of `type`
 
 
@@ -104,7 +111,10 @@ class Callee(Struct, frozen=True):
     name: Name | None = None
     type: Type = VOID
     text: str = ""
-    function: Function | None = None  # a protected method is picked from its overloads by its type
+    function: Function | None = None  # if it is picked from its overloads by its type, as a protected method is
+    types: tuple[Type, ...] = ()
+    operator: Name | None = None  # the free function behind an operator, which its operands may not lead to
+    field: str = ""  # a protected one that is read or written, as `bwrt_field` would name it
 
 
 class Returning(Enum):
@@ -124,6 +134,7 @@ class Returning(Enum):
     NEW_OBJECT = auto()
     NEW_OVERRIDER = auto()  # of the class `type`
     ITERATOR = auto()  # a new `type` over the object
+    WALK = auto()  # a new `type` that owns the range
 
 
 class ResultCode(Struct, frozen=True):

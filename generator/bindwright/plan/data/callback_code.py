@@ -17,6 +17,7 @@ class Handing(Enum):
     VALUE_AND_BACK = auto()  # Python returns its new value
     TEXT = auto()  # characters, with their count
     SPAN = auto()  # other items, with their count
+    FORMATTED = auto()  # a printf format, as the text that it makes of the `...` after it
     STRING_BACK = auto()  # a `std::string*` that Python only returns a value for
 
 
@@ -25,7 +26,7 @@ class Handed(Struct, frozen=True):
     type: Type
     handing: Handing
     carrier: Carrier | None = None
-    count: str = ""  # the name of the parameter that holds its count
+    count: str = ""  # C++ over the parameters
 
 
 class PythonCall(Struct, frozen=True):
@@ -35,6 +36,7 @@ class PythonCall(Struct, frozen=True):
     result: Use | None
     result_carrier: Carrier | None
     noexcept: bool
+    is_variadic: bool = False
 
     @property
     def uses(self) -> list[Use | None]:

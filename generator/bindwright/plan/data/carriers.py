@@ -14,6 +14,10 @@ class Carriage(Enum):
     UNSIGNED = auto()
     FLOATING = auto()
     ENUMERATOR = auto()
+    WIDE = auto()
+    LONG_FLOAT = auto()
+    BITS = auto()  # a std::bitset, as a WIDE
+    ORDERING = auto()  # the result of `<=>`, as a number with its sign
     POINTER = auto()
     CHARACTERS = auto()  # the data and size of a string_view
     # Somewhere else, with the address in the slot.
@@ -22,7 +26,6 @@ class Carriage(Enum):
     OBJECT = auto()  # Python goes on using it, so it is copied
 
 
-_NUMBERS = (Carriage.NOTHING, Carriage.SIGNED, Carriage.UNSIGNED, Carriage.FLOATING, Carriage.ENUMERATOR)
 _ELSEWHERE = (Carriage.STRING, Carriage.TEMPORARY, Carriage.OBJECT)
 
 
@@ -32,7 +35,7 @@ class Carrier(Struct, frozen=True):
 
     @property
     def is_number(self) -> bool:
-        return self.carriage in _NUMBERS
+        return self.carriage not in (*_ELSEWHERE, Carriage.POINTER, Carriage.CHARACTERS)
 
     @property
     def is_by_address(self) -> bool:

@@ -1,10 +1,13 @@
 """What became of a declaration."""
 
+import re
 from enum import StrEnum
 
 from msgspec import Struct
 
 from bindwright.model import Declaration
+
+MACHINE_DETAIL = re.compile(r" at /[^\s)']*|\b(?:__cxx11|__1)::| \(aka '[^']*'\)")
 
 
 class Cause(StrEnum):
@@ -31,6 +34,12 @@ class Unbindable(Exception):
         super().__init__(reason)
         self.reason, self.hint, self.cause = reason, hint, cause
 
+    @property
+    def explanation(self) -> str:
+        """The reason and the hint, with nothing in them that depends on the machine."""
+        reason = MACHINE_DETAIL.sub("", self.reason)
+        return f"{reason}. To bind it: {self.hint}" if self.hint else reason
+
     def within(self, place: str) -> "Unbindable":
         return Unbindable(f"{place}: {self.reason}", self.hint, self.cause)
 
@@ -45,3 +54,4 @@ class Outcome(Struct, frozen=True):
     python: str = ""  # its dotted name, if it is bound
     note: str = ""
     rules: tuple[str, ...] = ()  # the places of those that match it
+    home: tuple[str, str] | None = None  # the key of the scope in which Python would look for it, and its name there

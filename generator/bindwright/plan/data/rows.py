@@ -69,8 +69,22 @@ class OverloadOrder(Struct, frozen=True, order=True):
 
     is_extra: bool = False  # it is a further way to call a function that has outputs
     argument_ranks: tuple[int, ...] = ()
+    is_default_instance: bool = False
     constness_mismatches: tuple[bool, ...] = ()
     tie_break: tuple[int, ...] = ()
+
+
+class Choice(Struct, frozen=True):
+    """The subscript that reaches an overload."""
+
+    arguments: tuple[str, ...]  # C++, as reports show it
+    template: str  # the qualified name that a rule would match
+    is_required: bool = False  # its arguments alone do not choose it
+    is_of_template: bool = True  # or else, of the types of its outputs
+
+    @property
+    def spelling(self) -> str:
+        return ", ".join(self.arguments)
 
 
 class CallRow(Row, frozen=True, kw_only=True):
@@ -89,10 +103,24 @@ class CallRow(Row, frozen=True, kw_only=True):
     invalidates: bool = False  # it may free what `self` lent
     contract: Contract | None = None
     doc: str = ""
+    deprecated: str | None = None
+    choice: Choice | None = None
+    output_types: tuple[str, ...] = ()
+    is_shown: bool = True  # in stubs and docstrings
+    is_protected: bool = False  # of `field`
 
     @property
     def is_function(self) -> bool:
         return self.verb in FUNCTIONS
+
+    @property
+    def needs_subscript(self) -> bool:
+        return self.choice is not None and self.choice.is_required
+
+
+def support_row(name: str, function: str) -> DataRow:
+    """`function` is one of runtime/python/, named as `_part.function`."""
+    return DataRow(verb=Verb.SUPPORT, name=name, key=function, annotation=None)
 
 
 def identifier(key: str, name: str, detail: str = "") -> str:

@@ -36,6 +36,7 @@ class Table(Struct, frozen=True, kw_only=True):
     header: str = ""
     declaration: str = ""  # its key
     doc: str = ""
+    deprecated: str | None = None
     stub_bases: tuple[Annotation, ...] = ()
 
     @property

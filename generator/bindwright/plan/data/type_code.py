@@ -10,10 +10,11 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from bindwright.model import VOID, Type
+from bindwright.model import VOID, Name, Type
 from bindwright.plan.data.call_code import ResultCode
 from bindwright.plan.data.callback_code import PythonCall
 from bindwright.plan.data.carriers import Carrier
+from bindwright.preset.schema import Array
 from bindwright.vocabulary import Operation
 
 
@@ -73,6 +74,14 @@ class Sequence(Subject, frozen=True, kw_only=True):
     own_append: str = ""  # from a rule
 
 
+class Valarray(Sequence, frozen=True, kw_only=True):
+    template = "valarray"
+
+
+class ForwardList(Sequence, frozen=True, kw_only=True):
+    template = "forward_list"
+
+
 class Keyed(Subject, frozen=True, kw_only=True):
     """A mapping, or a set if it has no `item`."""
 
@@ -92,6 +101,13 @@ class Optional(Subject, frozen=True):
 class Variant(Subject, frozen=True):
     template = "variant"
     alternatives: tuple[tuple[int, Carrier], ...]  # each with its index in C++, in the order of the table's parts
+
+
+class AnyValue(Subject, frozen=True):
+    """A std::any, as a variant. It may also be empty, or hold some other type: those are its last two parts."""
+
+    template = "any"
+    alternatives: tuple[Carrier, ...]
 
 
 class ReferenceWrapper(Subject, frozen=True):
@@ -127,6 +143,32 @@ class Function(Subject, frozen=True):
     template = "function"
     call: PythonCall
     closure: Type  # what the std::function holds of a Python callable
+
+
+class FunctionPointer(Subject, frozen=True):
+    template = "function_pointer"
+    call: PythonCall | None = None  # for its ENTRY
+    function: Name | None = None  # for an ADDRESS
+
+
+class OpenPointer(Subject, frozen=True):
+    """Its `type` is what it points to. AT and SET reach one value, and DATA makes a `span` over several."""
+
+    template = "open_pointer"
+    span: Type
+    item: Carrier
+
+
+class Walk(Subject, frozen=True):
+    """Its `type` is a `bwrt::Walk`, and GET is its `__next__`."""
+
+    template = "walk"
+    item: Carrier
+
+
+class ArrayClass(Subject, frozen=True):
+    template = "array_class"
+    rule: Array
 
 
 class Iterator(Subject, frozen=True):

@@ -19,14 +19,15 @@ class Rank:
 
     NOTHING = 5
     BOOL = 10
-    INT = 20
-    ENUM = 25
+    INT = 16  # plus the place of its type in scalars.py's order
+    ENUM = 27
     DOUBLE = 30
     LONG_DOUBLE = 31
     FLOAT = 32
     STRING = 40
     OTHER_TEXT = 41
     C_STRING = 42
+    STRING_OF_TEMPLATE = 43  # C++ prefers any function that takes a literal as it is
     CHARACTER = 45
     STREAM = 48
     ORDINARY = 50

@@ -1,6 +1,6 @@
 """Calls from C++ into Python: std::function here, and the same plan for overrides and C callbacks."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,19 +12,23 @@ from bindwright.plan.data.annotations import (
     ANY,
     CALLABLE,
     ELLIPSIS,
+    LIST,
     NONE,
     OBJECT,
     STR,
     Annotation,
+    as_bytes,
     callable_of,
     returning,
 )
 from bindwright.plan.data.callback_code import Handed, Handing, PythonCall
-from bindwright.plan.data.outcomes import Unbindable
+from bindwright.plan.data.outcomes import Cause, Unbindable
 from bindwright.plan.data.uses import ALL, NO_FLAGS, READ, Need, Use, needs_of
 from bindwright.plan.data.values import Value
 from bindwright.plan.families.common import Draft
 from bindwright.plan.inventory import Inventory
+from bindwright.plan.rules import for_parameter
+from bindwright.preset.schema import Rule, ValueRule
 from bindwright.vocabulary import Builtin, Operation, TableKind, TypeFlag, UseFlag
 
 _MOST_ARGUMENTS = 16
@@ -43,22 +47,87 @@ def python_call(
     result: Type,
     *,
     noexcept: bool = False,
+    rules: Mapping[str, ValueRule] | None = None,
+) -> tuple[PythonCall, Annotation]:
+    """Plan a call into Python, and say what callable it takes. `rules` are those of its parameters."""
+    return _joined(inventory, name, _parameters(inventory, parameters, rules or {}), result, noexcept)
+
+
+def c_call(
+    inventory: Inventory,
+    name: str,
+    prototype: Type,
+    parameters: Sequence[Parameter],
+    rules: Mapping[str, ValueRule],
     user_data: int | None = None,
 ) -> tuple[PythonCall, Annotation]:
-    """Plan a call into Python, and say what callable it takes. Python does not see the parameter at `user_data`."""
+    """The same for a function pointer. Python does not see the parameter at `user_data`."""
+    planned = _parameters(inventory, parameters, rules, user_data, is_c=True)
+    if prototype.variadic and parameters and parameters[-1].type.name == "const char *":
+        planned[-1] = replace(planned[-1], handed=replace(planned[-1].handed, handing=Handing.FORMATTED))
+    call, annotation = _joined(inventory, name, planned, prototype.parts[0], noexcept=True)
+    return replace(call, is_variadic=prototype.variadic), annotation
+
+
+def _parameters(
+    inventory: Inventory,
+    parameters: Sequence[Parameter],
+    rules: Mapping[str, ValueRule],
+    user_data: int | None = None,
+    *,
+    is_c: bool = False,
+) -> list[_Planned]:
     if len(parameters) > _MOST_ARGUMENTS:
         raise Unbindable(f"a callback takes at most {_MOST_ARGUMENTS} arguments")
-    links = {at: count for at, count in conventions.find_counts(parameters).items() if at != user_data}
     names = _variable_names(parameters, inventory.macros)
+    ruled = [for_parameter(Rule(match="", params=dict(rules)), one, at) for at, one in enumerate(parameters)]
+    links = {at: count for at, count in _counts(parameters, ruled).items() if at != user_data}
     planned = []
-    for index, (own, parameter) in enumerate(zip(names, parameters, strict=True)):
-        if index == user_data or index in links.values():
-            hidden = Use(Builtin.VOID.key, UseFlag.HIDDEN, name=own)
-            planned.append(_Planned(Handed(hidden, parameter.type, Handing.NOT_AT_ALL)))
-        elif index in links:
-            planned.append(_array(inventory, own, parameter.type, names[links[index]]))
+    for at, (name, parameter, rule) in enumerate(zip(names, parameters, ruled, strict=True)):
+        length = names[links[at]] if at in links else _length(name, parameter, rule)
+        if at == user_data or at in links.values():
+            hidden = Use(Builtin.VOID.key, UseFlag.HIDDEN, name=name)
+            one = _Planned(Handed(hidden, parameter.type, Handing.NOT_AT_ALL))
+        elif length:
+            one = _array(inventory, name, parameter.type, length, is_c=is_c)
         else:
-            planned.append(_single(inventory, own, parameter.type))
+            one = _single(inventory, name, parameter.type)
+        if rule.bytes and one.given:
+            one = _Planned(
+                replace(one.handed, use=one.handed.use.plus(UseFlag.BYTES)), as_bytes(one.given), one.returned
+            )
+        planned.append(one)
+    return planned
+
+
+def _counts(parameters: Sequence[Parameter], ruled: Sequence[ValueRule]) -> dict[int, int]:
+    """Map each pointer's position to its count's."""
+    links = conventions.find_callback_counts(parameters)
+    positions = {key: at for at, one in enumerate(parameters) for key in (one.name, str(at))}
+    for at, rule in enumerate(ruled):
+        if rule.count is False or rule.length is not None:
+            links.pop(at, None)
+        elif rule.count is not None and rule.count is not True:
+            if str(rule.count) not in positions:
+                raise Unbindable(f"a rule's `count` is {rule.count!r}, which is not a parameter", cause=Cause.RULE)
+            links[at] = positions[str(rule.count)]
+    return links
+
+
+def _length(name: str, parameter: Parameter, rule: ValueRule) -> str:
+    """Return C++ for the length of a pointer that has no count, if anything gives it."""
+    type = parameter.type
+    if type.kind is not Kind.POINTER:
+        return ""
+    if rule.length is not None:
+        return str(rule.length)
+    ends_in_null = conventions.ends_in_null(parameter) if rule.array is None else rule.array
+    return f"bwrt::count_to_null({name})" if ends_in_null and type.target.kind is Kind.POINTER else ""
+
+
+def _joined(
+    inventory: Inventory, name: str, planned: Sequence[_Planned], result: Type, noexcept: bool
+) -> tuple[PythonCall, Annotation]:
     outputs = [one.returned for one in planned if one.returned]
     value = None if result.kind is Kind.VOID else inventory.value(result.referent)
     use = None if value is None else _result(inventory, result, value)
@@ -81,12 +150,17 @@ def _variable_names(parameters: Sequence[Parameter], macros: Container[str]) -> 
     ]
 
 
-def _array(inventory: Inventory, name: str, pointer: Type, count: str) -> _Planned:
+def _array(inventory: Inventory, name: str, pointer: Type, count: str, *, is_c: bool) -> _Planned:
     target = pointer.target
     if target.name == "char" and target.const:
         return _Planned(Handed(Use(Builtin.STRING_VIEW.key, name=name), pointer, Handing.TEXT, count=count), STR)
     item = BYTE.with_const(target.const) if target.kind is Kind.VOID else target
     span = inventory.value(instance_of("bwrt::Span", item))
+    if item.kind is Kind.POINTER and (is_c or item.target.is_narrow_character):
+        listed = LIST.of(inventory.value(item).gives)
+        return _Planned(
+            Handed(span.use(Need.OUT, UseFlag.COPIED, name), pointer, Handing.SPAN, span.carrier, count), listed
+        )
     use = span.use(Need.OUT, UseFlag.BYTES if item.const and item.size == 1 else NO_FLAGS, name)
     return _Planned(Handed(use, pointer, Handing.SPAN, span.carrier, count), span.gives)
 

@@ -29,7 +29,7 @@ class Draft:
     def __init__(self, inventory: Inventory, kind: TableKind, subject: Subject) -> None:
         self.kind, self.type = kind, subject.type
         named = inventory.names.own_key(self.type.name)
-        self.key = named or _key_from_type(self.type)
+        self.key = named or key_from_type(self.type)
         self.flags = NO_TYPE_FLAGS if named else TypeFlag.UNNAMED
         self.operations = Operations(self.key, subject)
         self.includes = [_HEADERS[self.type.template]] if self.type.template in _HEADERS else []
@@ -77,7 +77,7 @@ class Draft:
         )
 
 
-def _key_from_type(type: Type) -> str:
+def key_from_type(type: Type) -> str:
     if type.name == "bwrt::Span<unsigned char>":
         return MEMORY_KEY
     short = type.name.replace("std::", "").replace(", ", ",").replace(" *", "*").replace(" &", "&")

@@ -1,13 +1,18 @@
 """Optionals, variants and tuples."""
 
-from bindwright.model import Type
+from bindwright.model import BOOL, DOUBLE, INT32, INT64, STRING, Kind, Type
 from bindwright.plan.data import type_code
-from bindwright.plan.data.annotations import NO_ITEMS, NONE, TUPLE, bound, union
+from bindwright.plan.data.annotations import ANY, NO_ITEMS, NONE, TUPLE, bound, union
+from bindwright.plan.data.carriers import Carriage, Carrier
+from bindwright.plan.data.rows import Operations
+from bindwright.plan.data.tables import Table
 from bindwright.plan.data.uses import Need, Use
 from bindwright.plan.data.values import Value
 from bindwright.plan.families.common import Draft
 from bindwright.plan.inventory import Inventory
-from bindwright.vocabulary import Operation, TableKind, UseFlag
+from bindwright.vocabulary import Operation, TableKind, TypeFlag, UseFlag
+
+OPAQUE_ANY = "any<opaque>"
 
 
 def optional(inventory: Inventory, type: Type, *, is_boxed: bool = False) -> Value:
@@ -41,6 +46,34 @@ def variant(inventory: Inventory, type: Type) -> Value:
         accepts=union(*(item.accepts for item in items)),
         gives=union(*(item.gives for item in items)),
         live=union(*(item.in_place for item in items)),
+    )
+
+
+def any_value(inventory: Inventory, type: Type) -> Value:
+    """It crosses as a variant of Python's plain values. Anything else that it holds comes in an opaque object."""
+    items = [inventory.value(plain) for plain in (BOOL, INT32, INT64, DOUBLE, STRING)]
+    draft = Draft(inventory, TableKind.VARIANT, type_code.AnyValue(type, tuple(item.carrier for item in items)))
+    draft.rows += [
+        draft.operations.essential(Operation.NEW, Need.IN),
+        draft.operations.essential(Operation.MAKE, Need.IN),
+        draft.operations.essential(Operation.EACH),
+    ]
+    items += [
+        inventory.value(Type(Kind.NULLPTR, "std::nullptr_t")),
+        inventory.value(Type(Kind.OTHER, OPAQUE_ANY, parts=(type,))),
+    ]
+    parts = [item.as_part(f"of{index}") for index, item in enumerate(items)]
+    parts[-1] = parts[-1].plus(UseFlag.COPIED | UseFlag.CONST)
+    return draft.value(parts, items, accepts=ANY, gives=ANY)
+
+
+def opaque_any(type: Type) -> Value:
+    operations = Operations(OPAQUE_ANY, type_code.Subject(type.target))
+    rows = tuple(map(operations.essential, (Operation.TYPE, Operation.COPY, Operation.DESTROY)))
+    table = Table(kind=TableKind.CLASS, key=OPAQUE_ANY, flags=TypeFlag.UNNAMED | TypeFlag.PRIVATE, rows=rows)
+    carrier = Carrier(type.target, Carriage.OBJECT)
+    return Value(
+        key=OPAQUE_ANY, kind=TableKind.CLASS, carrier=carrier, accepts=ANY, gives=ANY, has_table=True, table=table
     )
 
 

@@ -2,18 +2,17 @@
 
 from msgspec.structs import replace
 
-from bindwright.model import VOID, Kind, Type
-from bindwright.plan.data.annotations import HANDLE, MAYBE, NONE, bound
+from bindwright.model import Type
+from bindwright.plan.data.annotations import FILE, MAYBE, NONE, bound
 from bindwright.plan.data.carriers import Carriage, Carrier
 from bindwright.plan.data.outcomes import Cause, Unbindable
-from bindwright.plan.data.rows import Operations
-from bindwright.plan.data.tables import Table
-from bindwright.plan.data.type_code import Class
 from bindwright.plan.data.values import Value
 from bindwright.plan.families.common import unsupported
 from bindwright.plan.inventory import Inventory
 from bindwright.plan.survey.selection import MAX_TEMPLATE_DEPTH, template_depth
-from bindwright.vocabulary import HANDLE_KEY, Operation, TableKind, TypeFlag, UseFlag
+from bindwright.vocabulary import TableKind, UseFlag
+
+C_FILE = "_IO_FILE"
 
 
 def instance(inventory: Inventory, type: Type) -> Value:
@@ -44,16 +43,11 @@ def _why_not_bound(inventory: Inventory, type: Type) -> Unbindable:
     return unsupported(type)
 
 
-def pointer(inventory: Inventory, type: Type) -> Value:
-    if type.target.kind is Kind.FUNCTION:
-        raise Unbindable("a function pointer cannot carry a Python callable", "`user_data`, if a `void*` goes with it")
-    target = inventory.value(type.target)
-    if not target.is_object:
-        raise Unbindable(f"`{type.name}` does not say how many values it points to", "`length`, or `direction`")
+def pointer_to(target: Value, type: Type) -> Value:
     return replace(
         target,
         carrier=Carrier(type, Carriage.POINTER),
-        accepts=target.accepts | NONE,
+        accepts=target.accepts | FILE | NONE if type.target.name == C_FILE else target.accepts | NONE,
         gives=target.gives | MAYBE,
         flags=UseFlag.PTR | UseFlag.CONST if type.target.const else UseFlag.PTR,
         table=None,
@@ -61,21 +55,4 @@ def pointer(inventory: Inventory, type: Type) -> Value:
         copyable=True,
         movable=True,
         assignable=True,
-    )
-
-
-def handle(inventory: Inventory) -> Value:
-    """What a `void*` points to: an object that Python can only pass on."""
-    flags = TypeFlag.UNNAMED | TypeFlag.PRIVATE
-    if inventory.has_pointer_api:
-        flags |= TypeFlag.POINTER_API
-    operations = Operations(HANDLE_KEY, Class(VOID, is_complete=False, has_rtti=False))
-    return Value(
-        key=HANDLE_KEY,
-        kind=TableKind.CLASS,
-        carrier=Carrier(VOID, Carriage.OBJECT),
-        accepts=HANDLE,
-        gives=HANDLE,
-        has_table=True,
-        table=Table(kind=TableKind.CLASS, key=HANDLE_KEY, flags=flags, rows=(operations.essential(Operation.TYPE),)),
     )

@@ -18,7 +18,7 @@ from bindwright.plan.data.outcomes import Unbindable
 from bindwright.plan.data.type_code import Indexing
 from bindwright.plan.data.uses import READ, WRITE, Need, Use, needs_of
 from bindwright.plan.data.values import Rank, Value
-from bindwright.plan.families.common import Draft
+from bindwright.plan.families.common import Draft, unsupported
 from bindwright.plan.families.containers import element, live_annotation, start_container
 from bindwright.plan.families.scalars import buffer_key, is_buffer_element, is_complex, number
 from bindwright.plan.inventory import Inventory
@@ -61,6 +61,22 @@ def c_array(inventory: Inventory, type: Type) -> Value:
     return _finish(draft, [item.as_part("item")], item, is_flat)
 
 
+def valarray(inventory: Inventory, type: Type) -> Value:
+    if not type.target.is_machine_number or type.target.kind is Kind.CHAR:
+        raise unsupported(type)
+    item = element(inventory, type.target)
+    draft = start_container(inventory, TableKind.SEQUENCE, type_code.Valarray(type, item=item.carrier))
+    draft.flags |= TypeFlag.READ_ONLY  # resizing one loses its values
+    _add_reading(draft, is_contiguous=True)
+    draft.rows += [draft.operations.essential(operation, Need.IN) for operation in (Operation.NEW, Operation.RESIZE)]
+    return _finish(draft, [item.as_part("item")], item, is_flat=True)
+
+
+def forward_list(inventory: Inventory, type: Type) -> Value:
+    item = element(inventory, type.target)
+    return _only_appended_to(inventory, type_code.ForwardList(type, item=item.carrier, indexing=Indexing.WALK), item)
+
+
 def multiset(inventory: Inventory, type: Type) -> Value:
     return _sorted(inventory, type, type.parts[0])
 
@@ -73,6 +89,11 @@ def _sorted(inventory: Inventory, type: Type, item_type: Type) -> Value:
     """A sequence in which Python cannot choose where an item goes."""
     item = element(inventory, item_type)
     subject = type_code.Sequence(type, item=item.carrier, indexing=Indexing.WALK, is_sorted=True)
+    return _only_appended_to(inventory, subject, item)
+
+
+def _only_appended_to(inventory: Inventory, subject: type_code.Sequence, item: Value) -> Value:
+    """Python can make one from its own collection, and cannot change one in place."""
     draft = start_container(inventory, TableKind.SEQUENCE, subject)
     draft.flags |= TypeFlag.READ_ONLY
     _add_reading(draft, is_contiguous=False)
@@ -119,7 +140,7 @@ def storage(inventory: Inventory, target: Type) -> tuple[Use, Annotation]:
         item = builtin("complex") if is_complex(target) else item
         return Use(buffer_key(target), flags), BUFFER | (COLLECTION if target.const else LIST).of(item)
     vector = inventory.value(instance_of("std::vector", target.unqualified()))
-    return vector.use(Need.IN, flags), vector.accepts
+    return vector.use(Need.IN, flags | UseFlag.TEXT if target.name == "char *" else flags), vector.accepts
 
 
 def _can_set(item_type: Type, item: Value) -> bool:
@@ -129,7 +150,7 @@ def _can_set(item_type: Type, item: Value) -> bool:
 def _add_reading(draft: Draft, *, is_contiguous: bool) -> bool:
     """Say whether the sequence is flat."""
     item = draft.type.target
-    is_flat = is_contiguous and item.is_number and item.size <= 8 and item.kind is not Kind.CHAR
+    is_flat = is_contiguous and item.is_machine_number and item.kind is not Kind.CHAR
     draft.rows += [
         draft.operations.essential(Operation.SIZE),
         draft.operations.optional(Operation.AT, Need.VIEW),

@@ -42,7 +42,7 @@ def string(inventory: Inventory, type: Type) -> Value:
 def _other_string(inventory: Inventory, type: Type) -> Value:
     """Any class that is made from a pointer and a size."""
     has_wide_units = bool(type.parts) and is_wide(type.parts[0].with_const(True))
-    unit = type.parts[0] if has_wide_units else CHAR
+    unit = type.parts[0] if type.parts and type.parts[0].kind is Kind.CHAR else CHAR
     is_path = type.name == "std::filesystem::path"
     ruled = inventory.rules.of_type(type).container
     subject = type_code.Text(type, unit=unit, is_path=is_path, own_text=(ruled and ruled.text) or "")

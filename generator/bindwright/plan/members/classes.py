@@ -7,9 +7,10 @@ from msgspec.structs import replace
 from bindwright.model import Record
 from bindwright.plan.data import type_code
 from bindwright.plan.data.annotations import bound, builtin
-from bindwright.plan.data.rows import Operations, Row
+from bindwright.plan.data.rows import OperationRow, Operations, Row
 from bindwright.plan.data.tables import Table, type_flags_where
 from bindwright.plan.data.uses import ALL, READ, Need
+from bindwright.plan.families.objects import C_FILE
 from bindwright.plan.inventory import Inventory
 from bindwright.vocabulary import Operation, TableKind, TypeFlag
 
@@ -29,6 +30,8 @@ def class_table(inventory: Inventory, record: Record, exception: str) -> Table:
     if exception:
         rows.append(operations.optional(Operation.CATCH, operand=exception))
         stub_bases = stub_bases or [builtin(exception)]
+    rows += _c_inheritance(inventory, record)
+    rows += _array_rows(inventory, record)
     return Table(
         kind=TableKind.CLASS,
         key=key,
@@ -38,6 +41,7 @@ def class_table(inventory: Inventory, record: Record, exception: str) -> Table:
         header=record.header,
         declaration=record.key,
         doc=record.doc,
+        deprecated=record.deprecated,
         stub_bases=tuple(stub_bases),
     )
 
@@ -45,6 +49,25 @@ def class_table(inventory: Inventory, record: Record, exception: str) -> Table:
 def is_handle(inventory: Inventory, record: Record) -> bool:
     """A handle only refers to something else, so any copy of it is as good."""
     return bool(inventory.points_to(record.type.name)) and inventory.can(record.type).trivial
+
+
+def _c_inheritance(inventory: Inventory, record: Record) -> Iterator[Row]:
+    """A C struct stands in for the struct that it begins with."""
+    fields = (
+        inventory.compiler.layout(record.type) if record.complete and not record.bases and not record.functions else ()
+    )
+    for _, offset, first in fields[:1]:
+        key = inventory.names.own_key(first.name) if first.name in inventory.selection.classes else None
+        if key and not offset and not first.const and inventory.can(record.type).trivial:
+            yield OperationRow(operation=Operation.BEGINS_WITH, operand=key, needs={key: Need.IN})
+
+
+def _array_rows(inventory: Inventory, record: Record) -> Iterator[Row]:
+    if rule := inventory.rules.of(record).array:
+        operations = Operations(inventory.key(record), type_code.ArrayClass(record.type, rule))
+        yield operations.essential(Operation.TO_ARRAY)
+        if rule.make:
+            yield operations.essential(Operation.FROM_ARRAY)
 
 
 def _flags(inventory: Inventory, record: Record, is_exception: bool) -> TypeFlag:
@@ -58,6 +81,7 @@ def _flags(inventory: Inventory, record: Record, is_exception: bool) -> TypeFlag
             TypeFlag.TRIVIAL: can.trivial,
             TypeFlag.VIRTUAL_DESTRUCTOR: can.virtual_destructor,
             TypeFlag.CUSTOM_DELETER: rule.deleter,
+            TypeFlag.FILE: record.type.name == C_FILE,
             TypeFlag.EXCEPTION: is_exception,
             TypeFlag.POINTER_API: inventory.has_pointer_api,
         }

@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
-from bindwright.model import Function, Kind, Parameter, Record, Variable
+from bindwright.model import Function, Kind, Parameter, Record
 from bindwright.plan.calls.call import Call
 from bindwright.plan.calls.results import NEW_OBJECT
 from bindwright.plan.data.call_code import Callee, Invocation
@@ -12,10 +10,7 @@ from bindwright.plan.data.outcomes import Cause, Outcome, Unbindable, deleted
 from bindwright.plan.data.rows import NO_CALL_FLAGS
 from bindwright.plan.inventory import Inventory
 from bindwright.plan.members.findings import Findings, attempt, bind_call, if_possible
-from bindwright.preset.schema import Rule, ValueRule
 from bindwright.vocabulary import CallFlag, Verb
-
-_NO_COUNTS = Rule(match="", params={"*": ValueRule(count=False)})
 
 
 def constructors_of(inventory: Inventory, record: Record, declared: Sequence[Function]) -> list[Function]:
@@ -38,24 +33,51 @@ def bind_constructors(inventory: Inventory, record: Record, declared: Sequence[F
         if function.is_public:
             findings = _bind_constructor(inventory, record, function)
             yield from attempt(function, findings) if function in declared else if_possible(findings)
-    can = inventory.can(record.type)
-    if can.aggregate and can.destructible and not inventory.rules.of(record).deleter:
-        yield from if_possible(_bind_memberwise(inventory, record))
+    if (copy := implicit_copy(inventory, record)) and inventory.can(record.type).destructible:
+        yield from if_possible(_bind_constructor(inventory, record, copy))
+
+
+def implicit_copy(inventory: Inventory, record: Record) -> Function | None:
+    """Return the copy constructor that C++ declares, if Python can construct the class in some other way too."""
+    can, original = inventory.can(record.type), record.type.with_const(True).reference()
+    declared = [function for function in record.functions if function.role == "constructor"]
+    is_declared = any(
+        [one.type.referent.name for one in f.parameters[:1]] == [record.type.name]
+        for f in declared
+        if not f.is_move_constructor
+    )
+    is_constructible = any(function.is_public and not function.deleted for function in declared) or not declared
+    # Under the Pointer API, `T(other)` is a cast.
+    if is_declared or not can.copyable or not is_constructible or inventory.has_pointer_api:
+        return None
+    return Function(
+        name=record.name, scope=record.type.name, role="constructor", parameters=(Parameter("other", original),)
+    )
 
 
 def constructor_call(inventory: Inventory, record: Record, function: Function) -> Call:
     required = [parameter for parameter in function.parameters if not parameter.default]
     is_copy = [parameter.type.referent.name for parameter in function.parameters] == [record.type.name]
     converts = bool(function.parameters) and len(required) <= 1 and not function.explicit and not is_copy
+    flags = CallFlag.IMPLICIT if converts and not _may_take_over(inventory, record, function) else NO_CALL_FLAGS
+    if len(function.parameters) > 1 and not function.explicit:
+        flags |= CallFlag.BRACES
     return Call(
         function=function,
         scope=inventory.key(record),
         verb=Verb.INIT,
         name="__init__",
         callee=Callee(Invocation.CONSTRUCTOR, type=record.type),
-        flags=CallFlag.IMPLICIT if converts else NO_CALL_FLAGS,
+        flags=flags,
         result=NEW_OBJECT,
     )
+
+
+def _may_take_over(inventory: Inventory, record: Record, function: Function) -> bool:
+    """A smart pointer may delete what it is made from, though only after a count that no contract follows."""
+    taken = function.parameters[0].type
+    is_smart = any("operator->" in base.method_names for base in inventory.hierarchy.lineage(record.type.name))
+    return is_smart and taken.kind is Kind.POINTER and not inventory.can(record.type).trivial
 
 
 def _declares_constructor(record: Record) -> bool:
@@ -77,27 +99,3 @@ def _bind_constructor(inventory: Inventory, record: Record, function: Function) 
         inventory.require_symbol(function.symbol)
         raise Unbindable("copying its class does not compile", cause=Cause.DOES_NOT_COMPILE)
     yield from bind_call(inventory, constructor_call(inventory, record, function))
-
-
-def _bind_memberwise(inventory: Inventory, record: Record) -> Findings:
-    """`Point(1, 2)` is C++'s `Point{1, 2}`."""
-    fields = [member for member in record.members if isinstance(member, Variable) and member.field]
-    if not fields or record.bases or not all(_is_plain_field(inventory, field) for field in fields):
-        return
-    parameters = tuple(Parameter(field.name, field.type.unqualified()) for field in fields)
-    function = Function(
-        name=record.name, scope=record.type.name, role="constructor", parameters=parameters, explicit=True
-    )
-    call = constructor_call(inventory, record, function)
-    yield from bind_call(
-        inventory, replace(call, callee=Callee(Invocation.AGGREGATE, type=record.type), rule=_NO_COUNTS)
-    )
-
-
-def _is_plain_field(inventory: Inventory, field: Variable) -> bool:
-    rule = inventory.rules.of(field)
-    if field.offset < 0 or field.bit_width or field.in_union or rule.skip or rule.result:
-        return False
-    if field.type.is_reference or field.type.kind is Kind.ARRAY:
-        return False
-    return not inventory.value(field.type).is_object_pointer

@@ -9,7 +9,7 @@ from collections.abc import Container, Iterable, Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bindwright.model import CHAR, Declaration, Function, Kind, Other, Record, Type, instance_of
+from bindwright.model import CHAR, DOUBLE, INT64, STRING, Declaration, Function, Kind, Other, Record, Type, instance_of
 from bindwright.plan.inventory import Inventory
 from bindwright.plan.members.findings import Findings, if_possible
 from bindwright.plan.members.operators import bind_operator, symbol_of
@@ -18,11 +18,13 @@ from bindwright.plan.survey import questions
 _OSTREAM = instance_of("std::basic_ostream", CHAR).reference()
 _OPERATOR = re.compile(r"operator ?([-+*/%&|^]=?|[=!<>]=|[<>~]|<<|>>)")
 _MOST_PARTNERS = 8  # a matrix library can have a hundred sizes, and trying each pair would never end
-_WIDEST = (Type(Kind.INT, "long", size=8, signed=True), Type(Kind.FLOAT, "double", size=8))
+_WIDEST = (INT64, DOUBLE)
+_TEXT = STRING.with_const(True).reference()
+_WITH_TEXT = ("<<", "==", "!=", "+", "+=", "/", "/=", "%")
 
 
 class _Trial(Struct, frozen=True):
-    record: Record
+    type: Type
     symbol: str
     templates: list[Declaration]
     operands: tuple[Type, ...]
@@ -37,10 +39,10 @@ def bind_operator_templates(
     usable = [
         (trial, found) for trial, found in zip(trials, callees, strict=True) if found and _is_usable(trial, found)
     ]
-    converts = compiler.integers([questions.is_convertible(found.result, trial.record.type) for trial, found in usable])
+    converts = compiler.integers([questions.is_convertible(found.result, trial.type) for trial, found in usable])
     tried = set()
     for (trial, function), is_convertible in zip(usable, converts, strict=True):
-        template, own = trial.templates[0], trial.record.type
+        template, own = trial.templates[0], trial.type
         instance = replace(function, is_instance=True, header=template.header, line=template.line)
         if function.key in declared or instance.key in tried:
             continue
@@ -64,7 +66,21 @@ def _all_trials(inventory: Inventory, declarations: Iterable[Declaration]) -> It
         for symbol, templates in _templates_by_symbol(inventory, record, free.get(record.name, [])).items():
             named = {name for template in templates for name in _operand_names(template)[-1:]} | {record.name}
             partners = [other.type for other in alike[record.type.parts] if other.name in named][:_MOST_PARTNERS]
-            yield from (_Trial(record, symbol, templates, way) for way in _ways(record.type, symbol, partners))
+            yield from (_Trial(record.type, symbol, templates, way) for way in _ways(record.type, symbol, partners))
+    yield from _trials_of_enums(
+        inventory, [one for name, found in free.items() if name.startswith("type-parameter") for one in found]
+    )
+
+
+def _trials_of_enums(inventory: Inventory, for_any_type: list[Declaration]) -> Iterator[_Trial]:
+    """One constrained template often gives several enums their bitwise operators."""
+    for symbol in ("|", "&", "^", "~"):
+        templates = [
+            one for one in for_any_type if one.name == f"operator{symbol}" and not inventory.rules.of(one).skip
+        ]
+        for enum in inventory.selection.enums.values() if templates else ():
+            if enum.type and enum.scoped:
+                yield _Trial(enum.type, symbol, templates, (enum.type,) if symbol == "~" else (enum.type, enum.type))
 
 
 def _free_templates(declarations: Iterable[Declaration]) -> dict[str, list[Declaration]]:
@@ -104,9 +120,11 @@ def _ways(type: Type, symbol: str, partners: list[Type]) -> Iterator[tuple[Type,
     if symbol == "~":
         return
     numbers = dict.fromkeys([*(part.unqualified() for part in type.parts if part.is_number), *_WIDEST])
-    others = dict.fromkeys([own, *(partner.with_const(True).reference() for partner in partners), *numbers])
+    texts = [_TEXT] if symbol in _WITH_TEXT else []
+    others = dict.fromkeys([own, *(partner.with_const(True).reference() for partner in partners), *numbers, *texts])
     is_in_place = symbol.endswith("=") and symbol[0] not in "=!<>"
-    yield from ((type.reference() if is_in_place else own, other) for other in others)
+    changes_its_left = is_in_place or symbol in ("<<", "%")  # as a stream or a formatter does
+    yield from ((type.reference() if changes_its_left else own, other) for other in others)
     if not is_in_place:
         yield from ((number, own) for number in numbers)
 
@@ -117,4 +135,4 @@ def _is_usable(trial: _Trial, function: Function) -> bool:
     names = [operand.name for operand in operands] + ([function.scope] if function.role == "method" else [])
     tried = [operand.referent.name for operand in trial.operands]
     is_plain = all(operand.is_number or operand.name in tried for operand in operands)
-    return symbol_of(function) == trial.symbol and trial.record.type.name in names and is_plain
+    return symbol_of(function) == trial.symbol and trial.type.name in names and is_plain

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from bindwright.model import BOOL, STRING, Function, Kind, Name, Parameter, Type
+from bindwright.model import BOOL, INT128, STRING, Function, Kind, Name, Parameter, Type
 from bindwright.plan.calls.call import Call, this_of
 from bindwright.plan.calls.results import NO_RESULT, plan_result
 from bindwright.plan.data import annotations
@@ -60,6 +60,8 @@ def bind_operator(inventory: Inventory, function: Function, owner: Type | None, 
     if function.deleted:
         raise deleted()
     for call in operator_calls(inventory, function, owner):
+        if function.role == "function" and function.scope and not function.friend and not function.is_instance:
+            call = replace(call, callee=replace(call.callee, operator=Name(function.qualified)))
         yield from bind_call(inventory, replace(call, **changes))
         yield Outcome(function)
 
@@ -96,6 +98,14 @@ def operator_calls(inventory: Inventory, function: Function, owner: Type | None)
         raise Unbindable("Python has no use for it", cause=Cause.NOT_NEEDED)
     else:
         raise Unbindable("Python has no such operator", "`name`, to bind it as a method")
+
+
+def functions_named(inventory: Inventory, owner: Type, name: str) -> list[Function]:
+    """Return a class's own public ones, with the instances of its templates."""
+    members = inventory.selection.members.get(owner.name, ())
+    return [
+        one for one in members if isinstance(one, Function) and one.name == name and one.is_public and not one.deleted
+    ]
 
 
 def size_method(inventory: Inventory, owner: Type) -> Function | None:
@@ -158,7 +168,8 @@ class _Operator:
         if len(operands) == 2 and operands[1].type.kind is Kind.INT and size_method(self._inventory, owner):
             # A rule's checks can know it by this name, whatever the header calls it.
             operands[1] = replace(operands[1], name="index")
-        yield replace(self.method("__getitem__", Callee(Invocation.SUBSCRIPT), operands), rule=rule, prefers_const=True)
+        reading = self.method("__getitem__", Callee(Invocation.SUBSCRIPT), operands)
+        yield replace(reading, rule=rule, prefers_const=self._const_subscript_gives_a_value(owner))
         if item.kind is not Kind.REFERENCE or item.target.const:
             return
         item = item.target
@@ -168,6 +179,16 @@ class _Operator:
             rule = replace(rule, params=rule.params | {"value": ValueRule(keep=True)})
         call = self.method("__setitem__", Callee(Invocation.ASSIGN_ITEM), [*operands, value])
         yield replace(call, result=NO_RESULT, rule=rule)
+
+    def _const_subscript_gives_a_value(self, owner: Type) -> bool:
+        """Nothing could be changed through that, so there is no reason to use an overload that may insert."""
+        keys = [parameter.type for parameter in self._function.parameters]
+        return any(
+            one.const
+            and [parameter.type for parameter in one.parameters] == keys
+            and (one.result.is_number or one.result.name == STRING.name)
+            for one in functions_named(self._inventory, owner, "operator[]")
+        )
 
     def conversion(self) -> Iterator[Call]:
         target = self._function.result
@@ -179,14 +200,34 @@ class _Operator:
             return
         value = self._inventory.value(target.referent)
         name = _CONVERSIONS.get(value.gives) or f"to_{split_key(value.key)[1]}"
-        call = self.method(
-            name if name.isidentifier() else f"to_{word(value.kind)}", Callee(Invocation.CONVERSION, type=target)
-        )
+        # A cast also reaches an `operator auto`.
+        callee = Callee(Invocation.NUMBER if target.is_number else Invocation.CONVERSION, type=target)
+        call = self.method(name if name.isidentifier() else f"to_{word(value.kind)}", callee)
+        if target.kind is Kind.INT and len(integers := self._integer_conversions()) > 1:
+            # Each may throw for a value that is of another's type.
+            call = replace(
+                call,
+                callee=Callee(Invocation.FIRST_NUMBER, types=integers),
+                result=plan_result(self._inventory, INT128),
+            )
         # Python has one `int` and one `float`, so the conversion that loses least stands for all.
         number = target.referent
         yield replace(call, tie_break=(-number.size, not number.signed)) if number.is_number else call
         if value.is_object and not self._function.explicit:
             yield replace(call, verb=Operation.CONVERT, name="operator")
+
+    def _integer_conversions(self) -> tuple[Type, ...]:
+        """Return their types, with the one that loses least first."""
+        functions = (
+            one for one in self._inventory.selection.members.get(self._function.scope, ()) if isinstance(one, Function)
+        )
+        usable = (one for one in functions if one.role == "conversion" and one.is_public and not one.deleted)
+        found = {
+            one.result
+            for one in usable
+            if one.result.kind is Kind.INT and one.const == self._function.const and self._inventory.links(one.symbol)
+        }
+        return tuple(sorted(found, key=lambda type: (-type.size, not type.signed, type.name)))
 
     def _key(self, operand: Parameter) -> str | None:
         name, selection = operand.type.referent.name, self._inventory.selection

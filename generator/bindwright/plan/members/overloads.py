@@ -1,9 +1,11 @@
 """Puts each name's overloads in order, and drops those that Python could never reach."""
 
-from collections.abc import Container, Hashable, Sequence
+from collections.abc import Container, Hashable, Iterator, Sequence
+
+from msgspec.structs import replace
 
 from bindwright.plan.data.outcomes import Cause, Unbindable
-from bindwright.plan.data.rows import CallRow, Row
+from bindwright.plan.data.rows import CallRow, Choice, Row
 from bindwright.plan.data.uses import NOT_PASSED, Use
 from bindwright.vocabulary import Builtin, CallFlag, UseFlag
 
@@ -28,10 +30,13 @@ def ordered(rows: Sequence[Row], converted: Container[str]) -> tuple[list[Row], 
         if len(group) == 1:
             kept += group
             continue
-        firsts: dict[Hashable, CallRow] = {}
         overloads = [row for row in group if isinstance(row, CallRow)]
-        for row in sorted((row for row in overloads if not _could_steal(row, overloads)), key=lambda row: row.order):
-            first = firsts.setdefault(_python_form(row, converted), row)
+        candidates = sorted((row for row in overloads if not _could_steal(row, overloads)), key=lambda row: row.order)
+        firsts: dict[Hashable, CallRow] = {}
+        for row in _with_choices(candidates, converted):
+            first = firsts.setdefault(
+                (row.needs_subscript and row.choice and row.choice.arguments, _python_form(row, converted)), row
+            )
             if first is row:
                 kept.append(row)
             elif row.declarations and first.declarations:
@@ -39,15 +44,40 @@ def ordered(rows: Sequence[Row], converted: Container[str]) -> tuple[list[Row], 
     return kept, twins
 
 
+def _with_choices(overloads: Sequence[CallRow], converted: Container[str]) -> Iterator[CallRow]:
+    """Of those that Python calls alike, a subscript still reaches instances, and those whose outputs differ."""
+    forms = [_python_form(row, converted) for row in overloads]
+    outputs: dict[Hashable, list[tuple[str, ...]]] = {}
+    for form, row in zip(forms, overloads, strict=True):
+        outputs.setdefault(form, []).append(row.output_types)
+    seen = set()
+    for form, row in zip(forms, overloads, strict=True):
+        if not row.choice and not row.name.startswith("__") and (types := _differing(row.output_types, outputs[form])):
+            row = replace(row, choice=Choice(types, row.name, is_of_template=False))
+        if row.choice and form in seen:
+            row = replace(row, choice=replace(row.choice, is_required=True))
+        if not row.needs_subscript:
+            seen.add(form)
+        yield row
+
+
+def _differing(own: tuple[str, ...], everyones: Sequence[tuple[str, ...]]) -> tuple[str, ...]:
+    return tuple(type for at, type in enumerate(own) if any(other[at : at + 1] != (type,) for other in everyones))
+
+
 def _could_steal(row: CallRow, overloads: Sequence[CallRow]) -> bool:
     """Leaving an output out must not take a call away from an overload that C++ has for those arguments."""
-    others = (other for other in overloads if not other.order.is_extra and other.declarations != row.declarations)
+    others = (
+        other
+        for other in overloads
+        if not other.order.is_extra and other.declarations != row.declarations and not other.needs_subscript
+    )
     return row.order.is_extra and any(len(other.python_parameters) == len(row.python_parameters) for other in others)
 
 
 def _python_form(row: CallRow, converted: Container[str]) -> Hashable:
     passed = tuple(_form_of(use, converted) for use in row.parameters if not use.has(NOT_PASSED))
-    return CallFlag.STATIC in row.flags, passed
+    return row.flags & (CallFlag.STATIC | CallFlag.BY_FIELDS), passed
 
 
 def _form_of(use: Use, converted: Container[str]) -> Hashable:

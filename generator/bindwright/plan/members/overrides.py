@@ -17,9 +17,10 @@ from bindwright.plan.data.type_code import Overridden
 from bindwright.plan.data.uses import needs_of
 from bindwright.plan.families.callbacks import python_call
 from bindwright.plan.inventory import Inventory
-from bindwright.plan.members.constructors import constructor_call
+from bindwright.plan.members.constructors import constructor_call, implicit_copy
 from bindwright.plan.members.findings import Findings, Member, bind_call, if_possible
 from bindwright.plan.members.operators import symbol_of
+from bindwright.preset.schema import ValueRule
 from bindwright.vocabulary import Operation, Verb
 
 
@@ -27,7 +28,7 @@ def bind_overrider(inventory: Inventory, record: Record, constructors: Sequence[
     usable = [function for function in constructors if function.access != "private"]
     if not usable or not _can_be_subclassed(inventory, record):
         return
-    key, virtuals = inventory.key(record), _virtual_methods(inventory, record)
+    key, virtuals = inventory.key(record), [one for one in last_overriders(inventory, record) if not one.final]
     overrides = [row for function in virtuals if (row := _override(inventory, key, function))]
     if not overrides:
         return
@@ -38,7 +39,7 @@ def bind_overrider(inventory: Inventory, record: Record, constructors: Sequence[
     # The runtime deletes it through this, so the base needs no virtual destructor.
     destroy = Operations(key, Overridden(record.type, name)).optional(Operation.DESTROY_SUBCLASS)
     yield Member(key, replace(destroy, needs_overrider=True))
-    for function in usable:
+    for function in filter(None, (*usable, implicit_copy(inventory, record))):
         yield from if_possible(_bind_constructor(inventory, record, function, name))
 
 
@@ -48,14 +49,14 @@ def _can_be_subclassed(inventory: Inventory, record: Record) -> bool:
     return can.polymorphic and not can.final and is_allowed and inventory.links(record.type_info_symbol)
 
 
-def _virtual_methods(inventory: Inventory, record: Record) -> list[Function]:
+def last_overriders(inventory: Inventory, record: Record) -> list[Function]:
     """Return the last overrider of each virtual method."""
     hierarchy = inventory.hierarchy
     derived_first = sorted(hierarchy.lineage(record.type.name), key=lambda r: -len(hierarchy.ancestors(r.type.name)))
     found: dict[str, Function] = {}
     for function in (function for base in derived_first for function in base.functions if function.virtual):
         found.setdefault(function.name + function.signature, function)
-    return [function for function in found.values() if not function.final and not function.deleted]
+    return [function for function in found.values() if not function.deleted]
 
 
 def _override(inventory: Inventory, key: str, function: Function) -> Row | None:
@@ -67,7 +68,14 @@ def _override(inventory: Inventory, key: str, function: Function) -> Row | None:
     try:
         if not name.isidentifier():
             raise Unbindable("it has no Python name")
-        call, _ = python_call(inventory, name, function.parameters, function.result, noexcept=function.noexcept)
+        call, _ = python_call(
+            inventory,
+            name,
+            function.parameters,
+            function.result,
+            noexcept=function.noexcept,
+            rules=_callback_rules(inventory, function),
+        )
         failure = "" if has_body else f"{function.qualified} has no C++ body to run: override it"
     except Unbindable as verdict:
         if has_body:
@@ -75,6 +83,16 @@ def _override(inventory: Inventory, key: str, function: Function) -> Row | None:
         call, failure = None, f"Python cannot override {function.qualified}: {verdict.reason}"
     code = OverrideCode(function, inventory.cpp_name(function), call, failure)
     return Row(thunk=Thunk(identifier(key, "override", function.id), code), needs=needs_of(call.uses if call else ()))
+
+
+def _callback_rules(inventory: Inventory, function: Function) -> dict[str, ValueRule]:
+    """An override is given an array by the same `count` that a call of the method is checked by."""
+    ruled = inventory.rules.of(function).params
+    return {
+        key: ValueRule(count=rule.count)
+        for key, rule in ruled.items()
+        if rule.count is not None and rule.direction is None
+    }
 
 
 def _bind_for_super(inventory: Inventory, record: Record, function: Function) -> Findings:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from bindwright.model import SIZE, Function, Name, Record, Variable
+from bindwright.model import SIZE, Function, Name, Record, Type, Variable
 from bindwright.plan.calls.call import Call, this_of
 from bindwright.plan.calls.planning import plan_call
+from bindwright.plan.calls.results import plan_result
 from bindwright.plan.data.call_code import Callee, Invocation
+from bindwright.plan.data.outcomes import Unbindable
 from bindwright.plan.data.rows import CallRow, DataRow, Row
 from bindwright.plan.data.uses import Literal
 from bindwright.plan.inventory import Inventory
@@ -43,9 +45,19 @@ def _iteration_ends(inventory: Inventory, record: Record, rows: Sequence[Row]) -
     """With no `__iter__`, Python counts up through `__getitem__` until that raises IndexError."""
     items = inventory.selection.items
     ancestors = inventory.hierarchy.ancestors(record.type.name)
-    inherits_iteration = any((name, const) in items for name in ancestors for const in (False, True))
+    bases = [name for name in ancestors if name != record.type.name]
+    inherits_iteration = any(
+        _can_cross(inventory, items.get((name, const))) for name in bases for const in (False, True)
+    )
     subscripts = (row for row in rows if isinstance(row, CallRow) and row.name == "__getitem__")
     return inherits_iteration or any(row.checks_index for row in subscripts)
+
+
+def _can_cross(inventory: Inventory, item: Type | None) -> bool:
+    try:
+        return item is not None and bool(plan_result(inventory, item, raises=False))
+    except Unbindable:
+        return False
 
 
 def _is_immutable(inventory: Inventory, record: Record) -> bool:

@@ -14,6 +14,8 @@ from bindwright.plan.members.functions import bind_adapters, bind_free_functions
 from bindwright.plan.members.iteration import bind_iteration
 from bindwright.plan.members.macros import bind_macros
 from bindwright.plan.members.overrides import bind_overrider
+from bindwright.plan.members.standard_members import bind_standard_members
+from bindwright.plan.members.subclassing import bind_subclassing
 from bindwright.plan.members.variables import bind_variable
 
 
@@ -27,15 +29,17 @@ def bind_types(inventory: Inventory, exceptions: Mapping[str, str]) -> Findings:
         yield class_table(inventory, record, exceptions.get(record.type.name, ""))
         if inventory.selection.classes[record.type.name]:
             yield from _bind_members(inventory, record)
+        yield from bind_standard_members(inventory, record)
 
 
 def bind_namespaces(inventory: Inventory, unit: Unit) -> Findings:
     free = inventory.selection.free
     members = (member for found in inventory.selection.members.values() for member in found)
     friends = [member for member in members if isinstance(member, Function) and member.friend]
-    yield from bind_free_functions(inventory, [*friends, *(found for found in free if isinstance(found, Function))])
-    yield from _bind_data(inventory, free, "")
-    yield from bind_macros(inventory, [found for found in free if isinstance(found, Macro)])
+    functions = [*friends, *(found for found in free if isinstance(found, Function))]
+    declared = [*bind_free_functions(inventory, functions), *_bind_data(inventory, free, "")]
+    yield from declared
+    yield from bind_macros(inventory, [found for found in free if isinstance(found, Macro)], declared)
     yield from bind_namespace_aliases(inventory, unit.namespace_aliases)
 
 
@@ -56,7 +60,9 @@ def _bind_members(inventory: Inventory, record: Record) -> Findings:
     functions = [member for member in members if isinstance(member, Function) and not member.friend]
     constructors = [function for function in functions if function.role == "constructor"]
     yield from bind_constructors(inventory, record, constructors)
-    yield from bind_overrider(inventory, record, constructors_of(inventory, record, constructors))
+    overrider = list(bind_overrider(inventory, record, constructors_of(inventory, record, constructors)))
+    yield from overrider
+    yield from bind_subclassing(inventory, record, has_overrider=bool(overrider))
     yield from bind_methods(inventory, record, [f for f in functions if f.role != "constructor" and f.is_public])
     yield from _bind_data(inventory, members, inventory.key(record))
     yield from bind_adapters(inventory, record)

@@ -1,10 +1,14 @@
 """Binds fields, variables and constants."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from bindwright.cpp_text import mentions
-from bindwright.model import CHAR, LONG, VOID, Declaration, Kind, Parameter, Type, Variable
+from bindwright.model import LONG, Declaration, Kind, Parameter, Type, Variable
 from bindwright.plan.calls.argument import Argument, Site
+from bindwright.plan.calls.buffers import buffer
+from bindwright.plan.calls.c_callbacks import by_entry_point, entry_rows
 from bindwright.plan.calls.call import this_of
 from bindwright.plan.calls.ownership import must_not_be_copied
 from bindwright.plan.calls.results import NO_RESULT, Result, plan_result, text_result
@@ -14,11 +18,13 @@ from bindwright.plan.data.annotations import TEXT
 from bindwright.plan.data.call_code import ArgumentCode, CallCode, Callee, Invocation, Passing, Returning
 from bindwright.plan.data.outcomes import Unbindable
 from bindwright.plan.data.rows import NO_CALL_FLAGS, CallRow, PythonParameter, Thunk, identifier
-from bindwright.plan.data.uses import NO_FLAGS, Need, Use, needs_of
+from bindwright.plan.data.uses import NO_FLAGS, Use, needs_of
 from bindwright.plan.data.values import Value
+from bindwright.plan.families.scalars import is_buffer_element
 from bindwright.plan.inventory import Inventory
 from bindwright.plan.members.findings import Findings, Member
 from bindwright.plan.rules import NO_VALUE_RULE
+from bindwright.preset.schema import ValueRule
 from bindwright.vocabulary import Builtin, CallFlag, TableKind, UseFlag, Verb, word
 
 
@@ -35,6 +41,19 @@ def bind_variable(inventory: Inventory, variable: Variable, scope: str) -> Findi
     yield Member(scope, access.getter(), variable.header)
     if setter := access.setter():
         yield Member(scope, setter, variable.header)
+
+
+def protected_rows(inventory: Inventory, field: Variable, scope: str) -> Iterator[CallRow]:
+    """They have a name that only the runtime knows, until it puts them in a Python subclass."""
+    access = _Access(inventory, field, field.type, scope)
+    for row in filter(None, (access.getter(), access.setter())):
+        thunk = row.thunk
+        if thunk and isinstance(thunk.code, CallCode):
+            callee = replace(thunk.code.callee, field=field.qualified)
+            thunk = replace(thunk, code=replace(thunk.code, callee=callee, private_fields=(field.qualified,)))
+        yield replace(
+            row, name=f"_protected_{row.name}", thunk=thunk, declarations=(), is_protected=True, is_shown=False
+        )
 
 
 def accessor(
@@ -59,6 +78,7 @@ def accessor(
         python_parameters=tuple(PythonParameter(value.name, value.accepts) for value in values),
         returns=values[0].accepts if values else result.annotation,
         doc=declaration.doc,
+        deprecated=declaration.deprecated,
     )
 
 
@@ -71,8 +91,8 @@ class _Access:
         self._has_ruled_length = any(fact.key == "length" and fact.evidence == "rule" for fact in contract.facts)
         self._own = self._rule.result or NO_VALUE_RULE
         self._is_bytes = bool(self._rule.bytes or self._own.bytes)
-        self._is_text = type.kind is Kind.ARRAY and type.target.name == CHAR.name and not self._is_bytes
-        self._is_number = type.kind in (Kind.BOOL, Kind.INT, Kind.FLOAT) and type.size <= 8
+        self._is_text = type.kind is Kind.ARRAY and type.target.is_narrow_character and not self._is_bytes
+        self._is_number = type.is_machine_number and type.kind is not Kind.CHAR
         self._name = inventory.cpp_name(variable)
 
     def getter(self) -> CallRow:
@@ -94,8 +114,17 @@ class _Access:
             text = Argument(use=use, code=ArgumentCode("value", Passing.SLOT), accepts=TEXT)
             callee = Callee(Invocation.WRITE_CHARACTERS, self._name, type)
             return self._row(Verb.SET, callee, [text], NO_RESULT, CallFlag.FIELD)
-        if type.kind is Kind.ARRAY or type.name == "char *":
+        if type.kind is Kind.ARRAY:
             return None
+        if (
+            type.kind is Kind.POINTER
+            and is_buffer_element(type.target)
+            and type.name != "const char *"
+            and not own.cast
+        ):
+            return self._row(
+                Verb.SET, Callee(Invocation.WRITE, self._name), [self._new_buffer()], NO_RESULT, CallFlag.FIELD
+            )
         value = self._inventory.value(self._inventory.selection.casts[own.cast] if own.cast else type)
         if not value.assignable or must_not_be_copied(self._inventory, value):
             return None
@@ -113,13 +142,19 @@ class _Access:
         is_object = type.kind in (Kind.RECORD, Kind.ARRAY)
         return plan_result(self._inventory, type.reference() if is_object else type, self._own, raises=False)
 
+    def _new_buffer(self) -> Argument:
+        target = self._type.target
+        rule = ValueRule(text=target.is_narrow_character or self._own.text)
+        argument = buffer(self._inventory, Site("value", Parameter("value", self._type), rule), target, 0)
+        return argument.plus(UseFlag.KEEP | UseFlag.MAY_COPY)
+
     def _new_value(self, value: Value) -> Argument:
         variable, type = self._variable, self._type
-        argument = Site("value", Parameter("value", type), NO_VALUE_RULE).passing(value, Passing.VALUE, _storing(value))
-        if type.kind is Kind.POINTER and type.target.kind is Kind.VOID:
-            flags = UseFlag.BUFFER | UseFlag.KEEP | (UseFlag.CONST if type.target.const else NO_FLAGS)
-            handle = self._inventory.value(VOID).use(Need.IN)
-            return replace(argument, use=Use(Builtin.VOID.key, flags, name="value"), also_uses=(handle,))
+        parameter = Parameter("value", type, callback_names=variable.callback_names)
+        site = Site("value", parameter, ValueRule(params=self._rule.params))
+        if value.type.is_function_pointer:
+            return by_entry_point(self._inventory, site, value.type)
+        argument = site.passing(value, Passing.VALUE, _storing(value))
         is_narrowed = variable.type.kind is Kind.INT and 0 < variable.bit_width < 8 * variable.type.size
         return argument.with_code(bit_width=variable.bit_width) if is_narrowed else argument
 
@@ -130,7 +165,9 @@ class _Access:
         codes = tuple(argument.code for argument in arguments)
         code = CallCode(callee, codes, result.code, result_is_named_in_rule=mentions(text, "result"))
         name = self._inventory.names.of(self._variable)
-        return replace(accessor(self._variable, self._scope, verb, name, code, arguments, result), flags=flags)
+        row = accessor(self._variable, self._scope, verb, name, code, arguments, result)
+        assert row.thunk is not None
+        return replace(row, flags=flags, supplements=tuple(entry_rows(arguments, row.thunk.name)))
 
     def _this(self, *, const: bool) -> Argument:
         """The thunk sees a mutable object either way. The runtime makes what a const one lends read-only."""

@@ -60,6 +60,24 @@ def type_of_items(range: Type) -> str:
     return f"decltype(*{_some(range.reference())}.begin())"
 
 
+def type_of_items_in(call: str) -> str:
+    return f"decltype(*bwrt::declval<decltype({call})&>().begin())"
+
+
+def type_of(expression: str) -> str:
+    return f"decltype({expression})"
+
+
+def wildcard(position: int) -> str:
+    """Return the type of an argument that fits any parameter."""
+    return f"bwrt::Wildcard<{position}>"
+
+
+def macro_call(macro: str, argument_types: Sequence[Type | str]) -> str:
+    """Its arguments are temporaries, so a macro that would change one does not compile."""
+    return f"({macro}({', '.join(f'(bwrt::decay({_some(type)}))' for type in argument_types)}))"
+
+
 def is_convertible(source: Type, target: Type) -> str:
     return f"__is_convertible({spell(source)}, {spell(target)})"
 

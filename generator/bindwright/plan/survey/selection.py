@@ -9,13 +9,16 @@ from msgspec.structs import replace
 from bindwright.errors import BindwrightError
 from bindwright.model import Alias, Compiler, Declaration, Enum, Function, Kind, Record, Type, types_of
 from bindwright.plan.data.outcomes import Cause, Outcome, Unbindable
+from bindwright.plan.data.rows import Choice
 from bindwright.plan.hierarchy import Hierarchy
-from bindwright.plan.likeness import converted_parts, is_container
+from bindwright.plan.likeness import converted_parts, is_container, is_future
 from bindwright.plan.rules import RuleBook
 from bindwright.plan.survey import questions
 from bindwright.plan.survey.adapters import find_adapters
+from bindwright.plan.survey.default_instances import DefaultInstances
 from bindwright.plan.survey.instances import Instance, Instantiator
 from bindwright.plan.survey.narrowing import narrow
+from bindwright.plan.survey.variadics import fixed_forms
 from bindwright.preset.loading import PlacedRule
 
 MAX_TEMPLATE_DEPTH = 8
@@ -33,6 +36,7 @@ class Selection(Struct, kw_only=True):
     enums: dict[str, Enum] = {}
     free: list[Declaration] = []  # what is bound outside classes
     instances: dict[str, list[Instance]] = {}  # by the function's id; several templates can give the same one
+    choices: dict[str, Choice] = {}  # by the id of a default instance
     adapters: dict[str, list[Function]] = {}  # by class
     adapter_functions: list[Function] = []  # which are not also bound as free functions
     items: dict[tuple[str, bool], Type] = {}  # what iterating a mutable (False) or const (True) class gives
@@ -110,6 +114,31 @@ class _Selector:
         selection.free = self._instantiate({"": free})[""]
         self._take(selection.free)
         self._finish_rounds()
+
+        self._add_default_instances([d for d in free if isinstance(d, Function) and d.template])
+        self._finish_rounds()
+
+    def _add_default_instances(self, free: list[Function]) -> None:
+        """This comes last and only once, because they depend on which classes are bound, and may name more."""
+        selection = self._selection
+        opened = (self._records[name] for name in selection.members if self._records[name].in_scope)
+        members = (function for record in opened for function in record.functions if function.template)
+        finder = DefaultInstances(self._compiler, self._rules, selection.hierarchy, dict(selection.classes))
+        for found in finder.find([*free, *members]):
+            self._add_instance(found.scope, found.instance)
+            if found.choice:
+                selection.choices[found.instance.function.id] = found.choice
+        selection.outcomes += finder.outcomes
+        functions = [d for d in chain(selection.free, *selection.members.values()) if isinstance(d, Function)]
+        for instance in fixed_forms(functions, self._rules, self._compiler):
+            self._add_instance("" if instance.function.role == "function" else instance.function.scope, instance)
+
+    def _add_instance(self, class_name: str, instance: Instance) -> None:
+        if instance.function.id not in self._selection.instances:
+            self._note_instances([instance])
+            (self._selection.members[class_name] if class_name else self._selection.free).extend(
+                self._take([instance.function])
+            )
 
     def _narrowed(self, only: Sequence[str]) -> list[Declaration]:
         chosen = narrow(self._declarations, only)
@@ -205,12 +234,18 @@ class _Selector:
         if type in self._seen and not in_full:
             return
         self._seen.add(type)
+        for part in type.parts if is_future(type) else ():
+            self._want(part, in_full=False)
         if type.kind is Kind.ENUM:
             self._want_enum(type)
         elif (parts := converted_parts(self._rules, type)) is not None:
             for part in parts:
                 self._want(part, in_full=False)
-        elif not type.is_standard and template_depth(type) <= MAX_TEMPLATE_DEPTH and _can_be_named(type):
+        elif (
+            (not type.is_standard or is_future(type))
+            and template_depth(type) <= MAX_TEMPLATE_DEPTH
+            and _can_be_named(type)
+        ):
             is_there_as_wanted = self._selection.classes.get(type.name) in (True, in_full)
             if not is_there_as_wanted:
                 _, was_in_full = self._waiting.get(type.name, (type, False))

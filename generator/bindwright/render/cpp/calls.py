@@ -78,7 +78,7 @@ def _body(code: CallCode, placed: Sequence[Placed]) -> Body:
         for name in argument.code.names_in_rules:
             names_in_rules.append((name, operand))
             operand = forward(name)
-        operands.append(operand)
+        operands += ['"%s"', operand] if argument.code.is_format else [operand]
     requirements = _stage("require", placed)
     if code.callee.invocation is Invocation.PRINT:
         requirements += macro("call", "prepare_print")(operands[0])

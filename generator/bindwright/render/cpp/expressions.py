@@ -9,7 +9,13 @@ from bindwright.plan.data.callback_code import PythonCall
 from bindwright.plan.data.carriers import Carriage, Carrier
 from bindwright.spelling import spell
 
-_MEMBERS = {Carriage.SIGNED: "i", Carriage.UNSIGNED: "u", Carriage.FLOATING: "d", Carriage.ENUMERATOR: "i"}
+_MEMBERS = {
+    Carriage.SIGNED: "i",
+    Carriage.UNSIGNED: "u",
+    Carriage.FLOATING: "d",
+    Carriage.ENUMERATOR: "i",
+    Carriage.LONG_FLOAT: "d",
+}
 
 
 def slot_at(position: int) -> str:
@@ -43,6 +49,14 @@ def take(carrier: Carrier, slot: str) -> str:
             return f"{spell(type)}(static_cast<const char*>({slot}.p), {slot}.n)"
         case Carriage.NOTHING:
             return "::std::nullopt" if type.name == "std::nullopt_t" else f"{spell(type)}{{}}"
+        case Carriage.WIDE:
+            return f"static_cast<{spell(type)}>(bwrt::wide({slot}))"
+        case Carriage.LONG_FLOAT:
+            return f"bwrt::long_float({slot})"
+        case Carriage.BITS:
+            return f"bwrt::bits<{spell(type)}>({slot})"
+        case Carriage.ORDERING:
+            return f"bwrt::ordering<{spell(type)}>({slot}.{_sign_member(type)})"
         case number:
             return f"static_cast<{spell(type)}>({slot}.{_MEMBERS[number]})"
 
@@ -60,8 +74,18 @@ def show(carrier: Carrier, slot: str, value: str) -> str:
             return f"static_cast<void>({value});"
         case Carriage.ENUMERATOR:
             return f"{slot}.i = static_cast<long long>({value});"
+        case Carriage.WIDE:
+            return f"bwrt::set_wide({slot}, {value});"
+        case Carriage.BITS:
+            return f"bwrt::set_bits<{spell(carrier.type)}>({slot}, {value});"
+        case Carriage.ORDERING:
+            return f"{slot}.{_sign_member(carrier.type)} = bwrt::sign_of({value});"
         case number:
             return f"{slot}.{_MEMBERS[number]} = {value};"
+
+
+def _sign_member(ordering: Type) -> str:
+    return "d" if ordering.name == "std::partial_ordering" else "i"
 
 
 def give(carrier: Carrier, value: str) -> str:
@@ -79,7 +103,8 @@ def forward(variable: str) -> str:
 
 
 def parameter_list(call: PythonCall) -> str:
-    return ", ".join(f"{spell(parameter.type)} {parameter.use.name}" for parameter in call.parameters)
+    named = [f"{spell(parameter.type)} {parameter.use.name}" for parameter in call.parameters]
+    return ", ".join([*named, "..."] if call.is_variadic else named)
 
 
 def forwarded(call: PythonCall) -> str:

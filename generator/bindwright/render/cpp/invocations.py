@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from bindwright.cpp_text import cpp_string
+from bindwright.model import Function, Kind, Type
 from bindwright.plan.data.call_code import Callee, Invocation
-from bindwright.render.cpp.expressions import unexpanded
+from bindwright.render.cpp.expressions import member_variable, unexpanded
 from bindwright.spelling import spell, spell_arguments, spell_name
 
 
@@ -12,6 +14,8 @@ def invocation(callee: Callee, operands: Sequence[str]) -> str:
     match callee.invocation:
         case Invocation.METHOD:
             return f"{_function(callee, operands[0])}({rest})"
+        case Invocation.FUNCTION if callee.function:
+            return f"static_cast<{spell(_type_of(callee.function))}*>(&{_named(callee, '')})({listed})"
         case Invocation.FUNCTION:
             return f"{_function(callee, '')}({listed})"
         case Invocation.HIDDEN_FRIEND:
@@ -32,6 +36,10 @@ def invocation(callee: Callee, operands: Sequence[str]) -> str:
             return _access(callee, operands)
         case Invocation.MACRO:
             return f"({callee.text})"
+        case Invocation.MACRO_CALL:
+            return f"({callee.text}({', '.join(f'({operand})' for operand in operands)}))"
+        case Invocation.REFUSAL:
+            return f'bwrt::fail("TypeError", {cpp_string(callee.text)})'
         case Invocation.DEFAULT:
             return f"[]() -> {spell(callee.type)} {{ return {callee.text}; }}()"
         case _:
@@ -57,6 +65,15 @@ def _operator(callee: Callee, operands: Sequence[str]) -> str:
             return f"({this})[{', '.join(operands[1:-1])}] = {operands[-1]}"
         case Invocation.CONVERSION:
             return f"({this}).operator bwrt::Same<{spell(callee.type)}>()"
+        case Invocation.NUMBER:
+            return f"static_cast<{spell(callee.type)}>({this})"
+        case Invocation.FIRST_NUMBER:
+            return f"bwrt::first_conversion<{', '.join(map(spell, callee.types))}>({this})"
+        case Invocation.WHOLE_NUMBER:
+            return f"bwrt::whole(static_cast<{spell(callee.type)}>({this}))"
+        case Invocation.FOUND:
+            nothing = "nullptr" if callee.type.kind is Kind.POINTER else f"({this}).end()"
+            return f"({_function(callee, this)}({operands[1]}) != {nothing})"
         case Invocation.TRUTH:
             return f"static_cast<bool>({this})"
         case Invocation.PRINT:
@@ -74,14 +91,20 @@ def _access(callee: Callee, operands: Sequence[str]) -> str:
         return _named(callee, operands[0] if operands else "")
     variable, value = _named(callee, operands[0] if len(operands) > 1 else ""), operands[-1]
     if callee.invocation is Invocation.WRITE_CHARACTERS:
-        return f"bwrt::write_chars({value}, {variable}, {callee.type.size})"
+        return f"bwrt::write_chars({value}, reinterpret_cast<char*>({variable}), {callee.type.size})"
     if callee.invocation is Invocation.CAST_AND_WRITE:
         value = f"(decltype({variable}))({value})"
     return f"{variable} = {value}"
 
 
+def _type_of(function: Function) -> Type:
+    return Type(Kind.FUNCTION, function.id, parts=(function.result, *(one.type for one in function.parameters)))
+
+
 def _named(callee: Callee, this: str) -> str:
     assert callee.name is not None
+    if callee.field:
+        return f"(({this}).*{member_variable(callee.field)})"
     return f"({this}).{callee.name.path}{spell_arguments(callee.name)}" if this else spell_name(callee.name)
 
 

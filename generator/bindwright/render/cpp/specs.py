@@ -10,7 +10,7 @@ from bindwright.plan.data.rows import NO_CALL_FLAGS, CallRow, DataRow, Operation
 from bindwright.plan.data.tables import Table
 from bindwright.plan.data.uses import MODULE, Fact, Literal, Use, field_word
 from bindwright.spelling import spell
-from bindwright.vocabulary import MODULE_SLOT, OWN_KEY, CallFlag, Operation, Setting, word
+from bindwright.vocabulary import MODULE_SLOT, OWN_KEY, CallFlag, Operation, Setting, Supplement, word
 
 
 def entries(table: Table) -> Iterator[tuple[str, str]]:
@@ -44,12 +44,23 @@ def _call_entries(row: CallRow, own_key: str) -> Iterator[tuple[str, str]]:
     signature = _parameters(row.parameters, own_key) + _result(row.result, own_key, names)
     target = _thunk_name(row)
     if row.field and row.field.owner:
-        target = f"__builtin_offsetof({spell(row.field.owner)}, {row.field.path})"
-    yield f"{verb} {row.name}{signature}{_after_bar(row.flags)}", target
+        target = _offset(spell(row.field.owner), row.field.path, is_protected=row.is_protected)
+    flags = row.flags | CallFlag.CHOSEN if row.needs_subscript else row.flags
+    yield f"{verb} {row.name}{signature}{_after_bar(flags)}", target
+    if row.choice:
+        yield f"+{word(Supplement.INSTANCE)} 0 {row.choice.spelling}", ""
     for extra in row.supplements:
         slot = position_of(extra.parameter, names)
         gives = f"(){_result(extra.result, own_key)}" if extra.result else ""
         yield f"+{word(extra.supplement)} {slot}{gives}", _thunk_name(extra)
+
+
+def _offset(owner: str, field: str, *, is_protected: bool) -> str:
+    if not is_protected:
+        return f"__builtin_offsetof({owner}, {field})"
+    # Only a derived class may name the field.
+    getter = f"static constexpr ::std::size_t bw_offset() {{ return __builtin_offsetof(bw_Access, {field}); }}"
+    return f"[] {{ struct bw_Access : {owner} {{ {getter} }}; return bw_Access::bw_offset(); }}()"
 
 
 def _thunk_name(row: Row) -> str:

@@ -79,6 +79,52 @@ def add_variable(module: Any, name: str, descriptor: object) -> None:
     setattr(type(module), name, descriptor)
 
 
+class LazyMethod:
+    """A method from another part of the runtime, named as `_part.function`."""
+
+    def __init__(self, target: str) -> None:
+        self._part, _, self._name = target.partition(".")
+
+    def __get__(self, instance: object, owner: type | None = None) -> Any:
+        return getattr(_part(self._part), self._name).__get__(instance, owner)
+
+
+def add_lazy_method(owner: type, name: str, target: str) -> None:
+    setattr(owner, name, LazyMethod(target))
+
+
+class SkippedMember:
+    """Stands in a class for a member that is not bound. A `__getattr__` would slow down those that are."""
+
+    __slots__ = ("_name", "_scope")
+
+    def __init__(self, scope: str, name: str) -> None:
+        self._scope, self._name = scope, name
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        return _part("_skipped").look_up_member(self._scope, self._name, owner, instance)
+
+
+def add_skipped(scope: Any, key: str, names: str) -> None:
+    """`names` are joined by commas. A module's are only in the package's data."""
+    if isinstance(scope, ModuleType):
+        scope.__getattr__ = lambda name: _missing(scope, key, name)  # type: ignore[method-assign]
+        return
+    for name in names.split(","):
+        if name not in vars(scope):
+            setattr(scope, name, SkippedMember(key, name))
+    add_lazy_method(scope, "__dir__", "_skipped.names_of_object")
+    if "__dir__" not in vars(type(scope)):
+        add_lazy_method(type(scope), "__dir__", "_skipped.names_of_class")
+
+
+def _missing(module: Any, key: str, name: str) -> Any:
+    # Python's own machinery asks for many such names, and must not make the package read its data.
+    if name.startswith("__") or name in ("delete", "_bindings"):
+        raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}", name=name, obj=module)
+    return _part("_skipped").look_up(key, name, module, None)
+
+
 def names_in(scope: Any, name: str) -> tuple[str, str]:
     if isinstance(scope, ModuleType):
         return scope.__name__, name

@@ -16,6 +16,70 @@ def is_collection(value: object) -> bool:
     return isinstance(value, Collection) and not isinstance(value, Mapping) and hasattr(type(value), "__len__")
 
 
+def is_among_items(container: Any, value: object) -> bool:
+    """`value in container`, for a value that is none of its keys."""
+    if getattr(type(container), "__iter__", None) is None:
+        return False
+    return any(item is value or item == value for item in container)
+
+
+class Code(str):
+    """A `char` too small to be text. It is also the number that C sees, so zero is false."""
+
+    __slots__ = ()
+
+    def __int__(self) -> int:
+        return ord(self)
+
+    def __bool__(self) -> bool:
+        return ord(self) != 0
+
+    def __eq__(self, other: object) -> bool:
+        return ord(self) == other if isinstance(other, int) else str.__eq__(self, other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = str.__hash__
+
+
+def plain_memory(array: Any) -> memoryview:
+    """Return an array's memory, or a copy if that is read-only or has gaps."""
+    memory = memoryview(array)
+    if memory.c_contiguous and not memory.readonly:
+        return memory
+    format: Any = memory.format.lstrip("@=<")
+    return memoryview(bytearray(memory.tobytes())).cast(format, memory.shape or ())
+
+
+def has_flags(member: Any) -> bool:
+    """The truth of an `enum class` whose values are combined with `|`."""
+    return bool(member._value_)
+
+
+def through_arrow(pointer: Any, name: str) -> Any:
+    """The `__getattr__` of a class that has `operator->`."""
+    if name.startswith("_"):
+        raise AttributeError(f"{type(pointer).__name__!r} object has no attribute {name!r}", name=name, obj=pointer)
+    return getattr(_pointee(pointer), name)
+
+
+def set_through_arrow(pointer: Any, name: str, value: object) -> None:
+    is_its_own = name.startswith("_") or hasattr(type(pointer), name) or hasattr(pointer, "__dict__")
+    if is_its_own:
+        object.__setattr__(pointer, name, value)
+    else:
+        setattr(_pointee(pointer), name, value)
+
+
+def _pointee(pointer: Any) -> Any:
+    # A null one is not asked for its target, because its `operator->` may assert.
+    target = pointer._arrow() if not hasattr(type(pointer), "__bool__") or pointer else None
+    if target is None:
+        raise ValueError(f"this {type(pointer).__name__} is null")
+    return target
+
+
 def as_set(items: list[object]) -> object:
     try:
         return set(items)

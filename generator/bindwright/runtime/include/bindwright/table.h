@@ -67,7 +67,7 @@ inline void text(Slot& slot, const Text& value) {
 template <class Text>
 inline void literal(Slot& slot, const Text& value) {
   slot.p = pointer(value);
-  slot.n = __is_same(Text, const char*) ? __builtin_strlen(value) : sizeof(value) - 1;
+  slot.n = __is_same(Text, decltype(+value)) ? __builtin_strlen(static_cast<char*>(slot.p)) : sizeof(value) - 1;
 }
 
 template <class T>
@@ -352,3 +352,5 @@ class Callback {
 };
 
 }  // namespace bwrt
+
+#include "idioms.h"

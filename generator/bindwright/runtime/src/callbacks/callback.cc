@@ -57,7 +57,9 @@ const Overload& parsed(Signature& signature) {
 
 // Whether a method is one of the runtime's own, and so no override. By name, because it may be another module's.
 bool is_binding(PyObject* method) {
-  return Py_TYPE(method) == &PyMethodDescr_Type || starts_with(Py_TYPE(method)->tp_name, "bindwright.");
+  const char* name = Py_TYPE(method)->tp_name;
+  return Py_TYPE(method) == &PyMethodDescr_Type || starts_with(name, "bindwright.") ||
+         starts_with(name, "SkippedMember");
 }
 
 // Whether load_default() can make a result for C++ to go on with.
@@ -121,6 +123,7 @@ struct Callback::State {
 Ref Callback::State::cast_argument(const Use& use, Slot slot) {
   CastOptions options;
   options.policy = use.is_indirect() && !use.is(UseFlag::InOut) ? CastPolicy::Borrow : CastPolicy::Move;
+  if (use.is(UseFlag::InOut)) options.policy = CastPolicy::Copy;
   if (use.is(UseFlag::Copied)) options.policy = CastPolicy::Copy;
   options.read_only = use.is(UseFlag::Const);
   options.bytes = use.is(UseFlag::Bytes);
@@ -180,6 +183,8 @@ void Callback::State::call(Slot* slots) {
   }
   Ref returned = call_python(arguments);
   const Use& result = overload->result;
+  // An override that returns nothing leaves its outputs as they were.
+  if (returned.get() == Py_None && result.kind == TableKind::Void && overload->has_outputs) return;
   if (overload->has_outputs) return load_outputs(frame.own(std::move(returned)), slots);
   if (result.kind == TableKind::Int && load_small_int(*result.type, returned, slots[0])) return;
   load_result(frame.own(std::move(returned)), slots[0]);

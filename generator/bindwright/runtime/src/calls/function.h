@@ -19,12 +19,17 @@ struct Function {
   Type* scope;  // the class or namespace whose table has the rows
   PyObject* name;
 
+  const char* instance;  // if a subscript chose it: the template arguments, as its rows spell them
+  PyObject* chosen;      // what each subscript has chosen so far, or null
   Overload* begin() const { return overloads; }
   Overload* end() const { return overloads_end; }
   std::size_t overload_count() const { return overloads_end - overloads; }
 };
 
 inline Function* as_function(PyObject* python) { return reinterpret_cast<Function*>(python); }
+
+// Whether a subscript can choose among its overloads.
+bool has_instances(const Function* function);
 
 // Fills in `overloads` from the rows.
 void parse_overloads(Function* function);

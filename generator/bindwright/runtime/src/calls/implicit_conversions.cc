@@ -14,6 +14,8 @@
 #include "tables/rows.h"
 #include "tables/signature.h"
 #include "vocabulary.h"
+#include "calls/overloads.h"
+#include "conversion/arrays.h"
 
 namespace bwrt {
 namespace {
@@ -45,6 +47,7 @@ class Nesting {
  public:
   Nesting() { ++depth_; }
   ~Nesting() { --depth_; }
+  bool is_outermost() const { return depth_ == 1; }
   bool may_go_deeper() const { return depth_ < kDeepestNesting; }
 
  private:
@@ -56,7 +59,11 @@ PyObject* try_converting_constructors(Type* type, PyObject* python) {
   ensure_parsed(type->constructors);
   // C++ allows one conversion. The elements of a sequence may need one more of their own.
   Nesting nesting;
-  bool may_convert_again = (PyList_Check(python) || PyTuple_Check(python)) && nesting.may_go_deeper();
+  // So may an array, which stands for an object of the class that an `array` rule names.
+  bool is_sequence = PyList_Check(python) || PyTuple_Check(python);
+  bool is_array =
+      PyObject_CheckBuffer(python) && !PyBytes_Check(python) && !find_object(python) && nesting.is_outermost();
+  bool may_convert_again = (is_sequence || is_array) && nesting.may_go_deeper();
   Object* object = new_wrapper(type);
   Ref converted(object->self);
   Frame frame;
@@ -71,7 +78,9 @@ PyObject* try_converting_constructors(Type* type, PyObject* python) {
       }
     }
   }
-  return nullptr;
+  bool may_be_braces = is_sequence && may_convert_again && PySequence_Size(python) > 0;
+  return may_be_braces && try_braces(type->constructors, Ref(PySequence_Tuple(python)), object) ? converted.release()
+                                                                                                : nullptr;
 }
 
 }  // namespace
@@ -80,6 +89,7 @@ PyObject* try_implicit_conversions(Type* type, PyObject* python) {
   if (Object* object = find_object(python)) {
     if (PyObject* result = try_conversion_operators(object->type, type, python)) return result;
   }
+  if (PyObject* result = object_over_array(type, python)) return result;
   return type->constructors ? try_converting_constructors(type, python) : nullptr;
 }
 

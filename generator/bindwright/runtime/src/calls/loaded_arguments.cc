@@ -78,6 +78,7 @@ bool load_parameters(const Overload& overload, LoadedArguments& loaded, Frame& f
     std::size_t kept_before = loaded.kept.size();
     bool matches = load_parameter(overload, use, loaded.given[index], loaded.slot_for(index), frame);
     frame.sources = nullptr;
+    frame.unmatched = matches ? nullptr : &use;
     if (!matches) return false;
     if (use.is(UseFlag::Keep) && would_write_to_a_copy(overload, use, loaded.given[index])) {
       return frame.refuse("C++ keeps this pointer and may write through it later, so pass an array or a view");

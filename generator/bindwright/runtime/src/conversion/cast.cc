@@ -19,6 +19,7 @@
 #include "tables/type.h"
 #include "tables/walk.h"
 #include "vocabulary.h"
+#include "conversion/entry_points.h"
 
 namespace bwrt {
 namespace {
@@ -36,6 +37,12 @@ PyObject* other_text_to_python(const Type& type, void* value, bool bytes) {
   std::size_t unit = type.parts[0].type->size;
   const char* chars = text.n ? static_cast<const char*>(text.p) : "";
   return checked(PyUnicode_Decode(chars, text.n * unit, unit == 2 ? "utf-16-le" : "utf-32-le", "surrogatepass"));
+}
+
+PyObject* wide_to_python(const Type& type, Slot slot) {
+  Ref upper(type.is(TypeFlag::Signed) ? PyLong_FromLongLong(slot.n) : PyLong_FromUnsignedLongLong(slot.n));
+  Ref shifted(PyNumber_Lshift(upper, Ref(PyLong_FromLong(64))));
+  return checked(PyNumber_Or(shifted, Ref(PyLong_FromUnsignedLongLong(slot.u))));
 }
 
 // A tuple becomes a tuple. An optional or variant becomes what it holds, or None.
@@ -68,6 +75,7 @@ PyObject* function_to_python(Type& type, void* value, CastOptions options) {
   if (is_empty) Py_RETURN_NONE;
   // One that was made from a Python callable gives that back.
   void* callable = type.can(Operation::Get) ? type.run(Operation::Get, slot_of(value)).p : nullptr;
+  if (type.is(TypeFlag::FunctionPointer)) callable = callable_at(callable);
   if (callable) return Py_NewRef(static_cast<PyObject*>(callable));
   options.read_only = false;
   return wrap_owned(&type, type.run(Operation::Copy, slot_of(value)).p, options);
@@ -79,7 +87,8 @@ PyObject* span_to_python(Type& type, void* value, CastOptions options) {
     return text_to_python(type.run(Operation::Data, slot_of(value)).p, type.run(Operation::Size, slot_of(value)).i,
                           true);
   }
-  options.read_only = element.is(UseFlag::Const) && !element.is(UseFlag::Ptr);
+  bool is_of_const_pointer = options.lender && options.lender->read_only && (options.lender->type->is(TypeFlag::Open));
+  options.read_only = (element.is(UseFlag::Const) && !element.is(UseFlag::Ptr)) || is_of_const_pointer;
   return wrap_owned(&type, type.run(Operation::Copy, slot_of(value)).p, options);
 }
 
@@ -107,6 +116,7 @@ PyObject* convert(const Use& use, void* value, const CastOptions& options) {
     case TableKind::Function:
       return function_to_python(type, value, of_parts);
     case TableKind::Span:
+      if (use.is(UseFlag::Copied)) return container_to_python(type, value, of_parts);
       return span_to_python(type, value, of_parts);
     case TableKind::Sequence:
     case TableKind::Mapping:
@@ -137,11 +147,17 @@ PyObject* to_python(const Use& use, Slot slot, const CastOptions& options) {
       return PyBool_FromLong(slot.i);
     case TableKind::Char: {
       char byte = static_cast<char>(slot.i);
+      // Such a value is a flag or a small number, and as a plain `str` even zero would be true.
+      if (use.type->size == 1 && slot.u < '\t' && !options.bytes)
+        return support("_values.Code", "(N)", decode({&byte, 1})).release();
       return use.type->size == 1 ? text_to_python(&byte, 1, options.bytes) : checked(PyUnicode_FromOrdinal(slot.i));
     }
     case TableKind::Int:
       return checked(use.type->is(TypeFlag::Signed) ? PyLong_FromLongLong(slot.i)
                                                     : PyLong_FromUnsignedLongLong(slot.u));
+    case TableKind::Wide:
+      return wide_to_python(*use.type, slot);
+    case TableKind::LongFloat:
     case TableKind::Float:
       return checked(PyFloat_FromDouble(slot.d));
     case TableKind::Enum:

@@ -28,6 +28,8 @@ struct Refusal {
   bool is_read_only = false;  // it would have matched had it been writable
 };
 
+struct Use;
+
 class Frame {
  public:
   Frame() = default;
@@ -63,6 +65,9 @@ class Frame {
   Refusal refusal;                      // the latest
   std::vector<Ref>* sources = nullptr;  // if set, C++ will use the value after the call, and this takes all it needs
   bool keeps_temporaries = true;        // whether that includes converted values, and not only what they point to
+
+  const Use* unmatched = nullptr;    // the parameter that the latest overload failed at, if it got that far
+  bool has_refused_integer = false;  // an integer type was too small, so a floating one must not round instead
 
   // Giving an object to C++ cannot be undone. So arguments that may do so are first loaded in a dry run, which only
   // checks that all of them match.

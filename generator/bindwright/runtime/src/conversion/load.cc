@@ -13,6 +13,7 @@
 #include "tables/kinds.h"
 #include "tables/slots.h"
 #include "tables/type.h"
+#include "conversion/load_stand_in.h"
 
 namespace bwrt {
 namespace {
@@ -33,7 +34,8 @@ bool load_by_caster(const Type& type, PyObject* python, Slot& slot, Frame& frame
 
 bool load(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
   if (use.is(UseFlag::Buffer)) return load_buffer(use, python, slot, frame);
-  if (use.kind == TableKind::Class) return load_object(use, python, slot, frame);
+  if (use.kind == TableKind::Class)
+    return load_object(use, python, slot, frame) || load_stand_in(use, python, slot, frame);
   if (python == Py_None && use.is(UseFlag::Ptr) && !travels_in_slot(use.kind)) return load_null(use, slot);
   switch (use.kind) {
     case TableKind::Nothing:
@@ -46,6 +48,12 @@ bool load(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
       return load_int(*use.type, python, slot, frame);
     case TableKind::Float:
       return load_float(*use.type, python, slot, frame);
+    case TableKind::Wide:
+      return load_wide(*use.type, python, slot, frame);
+    case TableKind::LongFloat:
+      return load_long_float(*use.type, python, slot, frame);
+    case TableKind::Slice:
+      return load_slice(python, slot, frame);
     case TableKind::Enum:
       return load_enum(*use.type, python, slot, frame);
     case TableKind::CString:
@@ -61,6 +69,7 @@ bool load(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
     case TableKind::Shared:
       return load_shared(use, python, slot, frame);
     case TableKind::Function:
+      if (use.type->is(TypeFlag::FunctionPointer)) return load_function_pointer(use, python, slot, frame);
       return load_function(use, python, slot, frame);
     case TableKind::Callable:
       return load_callable(use, python, slot, frame);

@@ -12,9 +12,22 @@
 #include "objects/object.h"
 #include "tables/type.h"
 #include "vocabulary.h"
+#include "conversion/load_text.h"
+#include <cstring>
 
 namespace bwrt {
 namespace {
+
+// As `argv` is, a list of strings is followed by a null. C may write to those that are not const, so it gets copies.
+void end_with_null(const Use& use, Slot storage, Slot& slot, Frame& frame) {
+  use.type->run(Operation::Append, storage, Slot{});
+  slot.p = use.type->run(Operation::Data, storage).p;
+  if (!use.is(UseFlag::Text)) return;
+  auto** strings = static_cast<char**>(slot.p);
+  for (std::size_t index = 0; index < slot.n; ++index) {
+    if (strings[index]) strings[index] = frame.new_string(strings[index], std::strlen(strings[index]))->data();
+  }
+}
 
 bool load_stored_elements(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
   const Type& vector = *use.type;
@@ -34,15 +47,42 @@ bool load_stored_elements(const Use& use, PyObject* python, Slot& slot, Frame& f
   if (!load_container(use, python, storage, frame)) return false;
   slot.p = vector.run(Operation::Data, storage).p;
   slot.n = vector.run(Operation::Size, storage).i;
+  if (element.kind == TableKind::CString && !find_object(python)) end_with_null(use, storage, slot, frame);
   return true;
 }
 
-bool load_handle(PyObject* python, Slot& slot) {
-  Object* handle = find_object(python);
-  if (!handle || handle->type->key != kHandleKey) return false;
-  slot.p = usable(handle);
+// A pointer that came from C++ with no length goes back as it is.
+bool load_open_pointer(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
+  Object* pointer = find_object(python);
+  if (!pointer || !pointer->type->is(TypeFlag::Open)) return false;
+  if (use.kind != TableKind::Void) {
+    const Type* element = use.kind == TableKind::Sequence ? use.type->parts[0].type : use.type;
+    if (pointer->type->parts.empty() || pointer->type->parts[0].type != element) return false;
+    if (pointer->read_only && !use.is(UseFlag::Const)) return frame.refuse_read_only("the memory is read-only");
+    frame.depends_on(python);
+  }
+  slot.p = usable(pointer);
   slot.n = kUnknownLength;
   return true;
+}
+
+// C++ gets a copy that it could write to, with a NUL after it.
+bool load_copied_bytes(const void* first, std::size_t size, const Type& element, Slot& slot, Frame& frame) {
+  Ref copy(PyByteArray_FromStringAndSize(static_cast<const char*>(first), size));
+  slot.p = PyByteArray_AS_STRING(copy.get());
+  slot.n = size / element.size;
+  frame.depends_on(frame.own(Ref(PyMemoryView_FromObject(copy))));
+  return true;
+}
+
+bool load_text_as_buffer(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
+  if (!load_string_view(python, slot, frame)) return false;
+  return use.is(UseFlag::Const) || load_copied_bytes(slot.p, slot.n, *use.type, slot, frame);
+}
+
+bool load_read_only_as_copy(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
+  Py_buffer* view = use.is(UseFlag::MayCopy) ? borrow_buffer(python, *use.type, false, frame) : nullptr;
+  return view && load_copied_bytes(view->buf, view->len, *use.type, slot, frame);
 }
 
 void* new_numbers(const Type& type, std::size_t count, Frame& frame) {
@@ -107,15 +147,16 @@ bool load_buffer(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
   }
   if (python == Py_None) return load_null(use, slot);
   slot = {};
+  if (load_open_pointer(use, python, slot, frame)) return true;
   if (use.kind == TableKind::Sequence) {
     if (!load_stored_elements(use, python, slot, frame)) return false;
+  } else if (use.is(UseFlag::Text) && (PyUnicode_Check(python) || PyBytes_Check(python))) {
+    if (!load_text_as_buffer(use, python, slot, frame)) return false;
   } else if (Py_buffer* view = borrow_buffer(python, *use.type, !use.is(UseFlag::Const), frame)) {
     slot.p = view->buf;
     slot.n = view->len / use.type->size;
-  } else if (use.kind == TableKind::Void) {
-    return load_handle(python, slot);
-  } else if (!load_copied_numbers(use, python, slot, frame)) {
-    return false;
+  } else if (!load_read_only_as_copy(use, python, slot, frame)) {
+    if (use.kind == TableKind::Void || !load_copied_numbers(use, python, slot, frame)) return false;
   }
   return slot.n >= use.min_length || frame.refuse("the buffer is too short");
 }

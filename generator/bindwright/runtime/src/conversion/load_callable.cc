@@ -8,8 +8,64 @@
 #include "tables/slots.h"
 #include "tables/type.h"
 #include "vocabulary.h"
+#include <cstring>
+#include "conversion/entry_points.h"
+#include "tables/rows.h"
 
 namespace bwrt {
+
+namespace {
+
+// C never says when it is done with a callback, so from the first on there is always one that is live.
+void count_c_callback() {
+  static bool is_counted = false;
+  if (!std::exchange(is_counted, true)) ++activity.live_callbacks;
+}
+
+// The address of a bound function that has exactly this type, or null.
+void* address_of_bound_function(const Type& type, PyObject* python) {
+  if (std::strcmp(Py_TYPE(python)->tp_name, "bindwright.function")) return nullptr;
+  Ref place(PyObject_GetAttrString(python, "__place__"));
+  std::string_view wanted = PyUnicode_AsUTF8(place);
+  const Entry* row = find_operation(type.table, Operation::Address, [&](std::string_view at) { return at == wanted; });
+  Slot result{};
+  if (row) row->thunk(&result);
+  return result.p;
+}
+
+void* entry_point_for(const Use& use, PyObject* callable, Frame& frame) {
+  Thunk entry = use.entry ? use.entry : use.type->thunk(Operation::Entry);
+  if (!entry) {
+    frame.refuse("Python has no form for what this callback is given, or has to return");
+    return nullptr;
+  }
+  Slot target;
+  entry(&target);
+  count_c_callback();
+  if (!use.is(UseFlag::OnlyCalled)) return lasting_entry_point(callable, target.p);
+  return frame.own(new_entry_point(callable, target.p), free_entry_point);
+}
+
+}  // namespace
+
+bool load_function_pointer(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
+  Type& type = *use.type;
+  void* address = nullptr;
+  if (Py_TYPE(python) == type.python) {
+    address = type.run(Operation::Get, slot_of(usable(sole_object(python)))).p;
+  } else if (python == Py_None) {
+    if (use.is(UseFlag::NonNull)) return false;
+  } else if (!PyCallable_Check(python) || use.is(UseFlag::Self)) {
+    return false;
+  } else if (!(address = address_of_bound_function(type, python))) {
+    if (!(address = entry_point_for(use, python, frame))) return false;
+  }
+  // The variable is only copied from, so nothing need keep it.
+  std::vector<Ref>* sources = std::exchange(frame.sources, nullptr);
+  slot.p = frame.own(type.run(Operation::Make, slot_of(address)).p, type.destroy);
+  frame.sources = sources;
+  return true;
+}
 
 bool load_function(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
   Type& type = *use.type;
@@ -36,9 +92,7 @@ bool load_function(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
 bool load_callable(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
   frame.depends_on(python);
   if (python == Py_None) return load_null(use, slot);
-  // C never says when it is done with a callback, so from the first on there is always one that is live.
-  static bool is_counted = false;
-  if (!std::exchange(is_counted, true)) ++activity.live_callbacks;
+  count_c_callback();
   slot.p = python;
   return PyCallable_Check(python);
 }

@@ -14,6 +14,9 @@ bool load_bool(PyObject* python, Slot& slot, Frame& frame);
 bool load_char(const Type& type, PyObject* python, Slot& slot, Frame& frame);
 bool load_int(const Type& type, PyObject* python, Slot& slot, Frame& frame);
 bool load_float(const Type& type, PyObject* python, Slot& slot, Frame& frame);
+bool load_wide(const Type& type, PyObject* python, Slot& slot, Frame& frame);
+bool load_long_float(const Type& type, PyObject* python, Slot& slot, Frame& frame);
+bool load_slice(PyObject* python, Slot& slot, Frame& frame);
 bool load_enum(Type& type, PyObject* python, Slot& slot, Frame& frame);
 
 // The usual case of load_int(), for the paths where speed counts. False means only that load_int() has to decide.

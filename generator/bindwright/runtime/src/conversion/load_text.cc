@@ -10,6 +10,15 @@
 
 namespace bwrt {
 
+namespace {
+
+bool is_path(PyObject* python, const Frame& frame) {
+  static PyObject* method = PyUnicode_InternFromString("__fspath__");
+  return frame.pass != Pass::Exact && _PyType_Lookup(Py_TYPE(python), method);
+}
+
+}  // namespace
+
 bool load_string_view(PyObject* python, Slot& slot, Frame& frame) {
   if (PyUnicode_Check(python)) {
     Py_ssize_t size = 0;
@@ -29,6 +38,8 @@ bool load_string_view(PyObject* python, Slot& slot, Frame& frame) {
     frame.own(Ref(python));
   } else if (PyByteArray_Check(python) || PyMemoryView_Check(python)) {
     python = frame.own(Ref(PyBytes_FromObject(python)));
+  } else if (is_path(python, frame)) {
+    return load_string_view(frame.own(Ref(PyOS_FSPath(python))), slot, frame);
   } else if (!PyBytes_Check(python)) {
     return false;
   }
@@ -40,7 +51,8 @@ bool load_string_view(PyObject* python, Slot& slot, Frame& frame) {
 
 bool load_c_string(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
   if (python == Py_None) return load_null(use, slot);
-  if (!use.is(UseFlag::Sized) && !PyUnicode_Check(python) && !PyBytes_Check(python)) return false;
+  if (!use.is(UseFlag::Sized) && !PyUnicode_Check(python) && !PyBytes_Check(python) && !is_path(python, frame))
+    return false;
   if (!load_string_view(python, slot, frame)) return false;
   return use.is(UseFlag::Sized) || !std::memchr(slot.p, 0, slot.n) || frame.refuse("a NUL would cut the string short");
 }

@@ -7,15 +7,17 @@
 #include "python/exceptions.h"
 #include "python/reference.h"
 #include "vocabulary.h"
+#include "python/support.h"
 
 namespace bwrt {
 namespace {
 
-PyObject* copy_method(PyObject* self, PyObject*) {
+PyObject* copy_method(PyObject* self, PyObject* memo) {
   return guarded([&] {
     Object* object = find_object(self);
-    if (!object || Py_TYPE(self) != object->type->python) {
-      raise(PyExc_TypeError, "%s needs its own __copy__", Py_TYPE(self)->tp_name);
+    if (!object) raise(PyExc_TypeError, "%s needs its own __copy__", Py_TYPE(self)->tp_name);
+    if (Py_TYPE(self) != object->type->python) {
+      return support("_pickling.copy_subclass", "(OOO)", self, object->type->python, memo ? memo : Py_None).release();
     }
     return copy_of(object);
   });

@@ -12,6 +12,7 @@
 #include "python/text.h"
 #include "tables/rows.h"
 #include "vocabulary.h"
+#include "members/templates.h"
 
 namespace bwrt {
 namespace {
@@ -30,7 +31,9 @@ PyObject* call_init(PyObject* callable, PyObject* const* args, std::size_t flagg
 }
 
 PyObject* bind_method(PyObject* function, PyObject* instance, PyObject*) {
-  return instance && instance != Py_None ? PyMethod_New(function, instance) : Py_NewRef(function);
+  if (!instance || instance == Py_None) return Py_NewRef(function);
+  if (!has_instances(as_function(function))) return PyMethod_New(function, instance);
+  return guarded([&] { return bind_template(function, instance); });
 }
 
 PyObject* bind_nothing(PyObject* function, PyObject*, PyObject*) { return Py_NewRef(function); }
@@ -44,12 +47,20 @@ PyObject* function_repr(PyObject* function) {
 // Pickles it by name.
 PyObject* function_reduce(PyObject* function, PyObject*) { return PyObject_GetAttrString(function, "__qualname__"); }
 
+// Its scope's key and its name, as the package's data and the rows know it.
+PyObject* describe_place(PyObject* python, void*) {
+  Function* function = as_function(python);
+  return guarded(
+      [&] { return PyUnicode_FromFormat("%U %U", Ref(decode(function->scope->key)).get(), function->name); });
+}
+
 PyGetSetDef descriptions[] = {
     {"__doc__", describe, nullptr, nullptr, const_cast<char*>("doc")},
     {"__name__", describe, nullptr, nullptr, nullptr},
     {"__qualname__", describe, nullptr, nullptr, const_cast<char*>("qualname")},
     {"__module__", describe, nullptr, nullptr, const_cast<char*>("module")},
     {"__signature__", describe, nullptr, nullptr, const_cast<char*>("signature")},
+    {"__place__", describe_place, nullptr, nullptr, nullptr},
     {"__overloads__", describe, nullptr, nullptr, const_cast<char*>("overloads")},
     {},
 };
@@ -58,13 +69,10 @@ PyTypeObject* make_callable_type(const char* name, descrgetfunc bind, unsigned l
   static PyMemberDef members[] = {
       {"__vectorcalloffset__", T_PYSSIZET, offsetof(Function, vectorcall), READONLY, nullptr}, {}};
   static PyMethodDef methods[] = {{"__reduce__", function_reduce, METH_NOARGS, nullptr}, {}};
-  PyType_Slot slots[] = {python_slot(Py_tp_call, PyVectorcall_Call),
-                         python_slot(Py_tp_descr_get, bind),
-                         python_slot(Py_tp_repr, function_repr),
-                         python_slot(Py_tp_getset, descriptions),
-                         python_slot(Py_tp_members, members),
-                         python_slot(Py_tp_methods, methods),
-                         {}};
+  PyType_Slot slots[] = {python_slot(Py_tp_call, PyVectorcall_Call), python_slot(Py_tp_descr_get, bind),
+                         python_slot(Py_tp_repr, function_repr),     python_slot(Py_mp_subscript, choose_instance),
+                         python_slot(Py_tp_getset, descriptions),    python_slot(Py_tp_members, members),
+                         python_slot(Py_tp_methods, methods),        {}};
   return make_type(name, sizeof(Function), flags | Py_TPFLAGS_HAVE_VECTORCALL, slots);
 }
 
@@ -85,6 +93,8 @@ Function* new_function(const Entry* first, const Entry* end, Type* scope, PyObje
   function->rows = first;
   function->rows_end = end;
   function->scope = scope;
+  function->instance = nullptr;
+  function->chosen = nullptr;
   function->name = Py_NewRef(name);
   all_functions.push_back(function);
   return function;

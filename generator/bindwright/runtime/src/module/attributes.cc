@@ -97,6 +97,12 @@ const Entry* add_member(Type& type, PyObject* scope, const Entry* row) {
     case Verb::Enumerator:
       set_member(scope, name, enumerator_of(member.value));
       break;
+    case Verb::Support:
+      support("_support.add_lazy_method", "(OON)", scope, name.get(), decode(member.value));
+      break;
+    case Verb::Skipped:
+      support("_support.add_skipped", "(ONO)", scope, decode(type.key), name.get());
+      break;
     case Verb::Alias:
       set_member(scope, name, scope_at(member.value));
       break;

@@ -24,6 +24,7 @@
 #include "tables/rows.h"
 #include "vocabulary.h"
 #include "members/deleting.h"
+#include "conversion/arrays.h"
 
 namespace bwrt {
 namespace {
@@ -69,7 +70,8 @@ void create_class(Type& type) {
   if (type.python) return;
   Ref home = type.is(TypeFlag::Unnamed | TypeFlag::Exception) ? throwaway_module() : share(scope);
   bool has_buffer = type.kind != TableKind::Class && type.can(Operation::Data);
-  register_class(type, home, std::string(name).c_str(), has_buffer ? &view_buffer : nullptr);
+  PyBufferProcs* buffer = has_buffer ? &view_buffer : type.can(Operation::ToArray) ? &array_buffer : nullptr;
+  register_class(type, home, std::string(name).c_str(), buffer);
   add_standard_members(type);
   if (type.is(TypeFlag::Exception)) create_exception(type, scope, intern(name));
   if (type.kind != TableKind::Class) add_members(type, as_python(type.python));

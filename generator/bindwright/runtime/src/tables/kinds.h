@@ -14,7 +14,8 @@ constexpr bool is_number(TableKind kind) { return is_integral(kind) || kind == T
 // Whether a slot holds the value itself. For the other kinds it holds the value's address.
 constexpr bool travels_in_slot(TableKind kind) {
   return kind == TableKind::Void || kind == TableKind::Nothing || is_number(kind) || kind == TableKind::Enum ||
-         kind == TableKind::CString || kind == TableKind::StringView;
+         kind == TableKind::CString || kind == TableKind::StringView || kind == TableKind::Wide ||
+         kind == TableKind::LongFloat || kind == TableKind::Slice;
 }
 
 // Whether Python can have a wrapper of such a value, or of a part of one. Numbers and text are always converted.

@@ -35,6 +35,7 @@ struct Overload {
   std::vector<Use> params;  // parameter N travels in slot N + 1
   Use result;
   PyObject* name = nullptr;  // interned
+  int position = 0;          // among all the overloads of its name
 
   // Whether it has at least one of these flags.
   bool is(CallFlags any) const { return flags.has_any(any); }

@@ -35,7 +35,8 @@ OperationRow read_operation_row(const Entry* row) {
 SupplementRow read_supplement_row(const Entry* row) {
   std::string_view rest = row->spec + 1;
   Supplement supplement = parse_word(kSupplementWords, cut(rest, " "));
-  return {supplement, std::strtoul(rest.data(), nullptr, 10)};
+  std::size_t slot = std::strtoul(cut(rest, " ").data(), nullptr, 10);
+  return {supplement, slot, rest};
 }
 
 MemberRow read_member_row(const Entry* row) {

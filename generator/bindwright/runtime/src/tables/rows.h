@@ -50,10 +50,11 @@ struct OperationRow {
 };
 OperationRow read_operation_row(const Entry* row);
 
-// `+supplement slot`
+// `+supplement slot argument`
 struct SupplementRow {
   Supplement supplement;
   std::size_t slot;
+  std::string_view argument;
 };
 SupplementRow read_supplement_row(const Entry* row);
 
@@ -70,6 +71,17 @@ bool has_verb(const Entry* row, Verb verb);
 
 // The row after all the overloads, and their supplements, of the member that starts at `first`.
 const Entry* end_of_overloads(const Entry* first);
+
+// The first of a table's rows for this operation that `is_wanted` accepts the argument of, or null.
+template <class IsWanted>
+const Entry* find_operation(const Entry* table, Operation operation, IsWanted is_wanted) {
+  for (const Entry* row = table + 1; row->spec; ++row) {
+    if (!is_operation(row)) continue;
+    OperationRow found = read_operation_row(row);
+    if (found.operation == operation && is_wanted(found.argument)) return row;
+  }
+  return nullptr;
+}
 
 // The key of a function's result, found without parsing the types of its parameters.
 std::string_view result_key(const Entry* row);

@@ -113,6 +113,7 @@ Type* new_builtin_type(const Builtin& builtin) {
   type->size = builtin.size;
   type->is_parsed = true;
   if (builtin.kind == TableKind::Int) set_range(*type, builtin.size, builtin.is_signed);
+  if (builtin.is_signed) type->flags.add(TypeFlag::Signed);
   if (builtin.kind == TableKind::String) type->destroy = [](void* text) { delete static_cast<std::string*>(text); };
   return type;
 }

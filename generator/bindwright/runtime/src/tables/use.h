@@ -23,6 +23,7 @@ struct Use {
   Overload* default_maker = nullptr;  // if C++ computes the default
   std::size_t min_length = 0;         // the shortest buffer that will do
   Deleter deleter = nullptr;          // frees an owned result in place of the type's own destructor
+  Thunk entry = nullptr;              // of a function pointer, in place of its type's own
   Contract* contract = nullptr;       // null if its flags say all that there is to say
 
   // Whether it has at least one of these flags.
