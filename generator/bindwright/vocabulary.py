@@ -169,6 +169,7 @@ class Setting(Enum):
 
     LINK = auto()  # the slot of this buffer's count
     LEAST = auto()  # the shortest buffer that will do
+    ARITY = auto()  # how many arguments C++ passes to this callback
     DEFAULT = auto()  # a literal
     # The next four are lists, joined by `+`.
     KEEPERS = auto()  # the slots of what keeps it, or MODULE_SLOT; by default, the call's object or else the module

@@ -15,8 +15,9 @@ _SINGLE = {"options", "opts", "settings", "params", "status", "flags", "stats", 
 _TEXT = {"char", "text", "str", "string", "utf"}
 _UNSIGNED = {"u", "unsigned", "byte", "octet"}
 _WRITTEN_TO = {"dst", "dest", "destination", "to", "target", "data", "err", "error", "errmsg", "ptr", "mem"}
-_NO_VALUE = {"it", "iter", "iterator", "sentinel", "f", "fn", "func", "function", "functor", "callable", "callback"}
-_NO_VALUE |= {"pred", "predicate", "compare", "comparator", "visitor", "handler", "alloc", "allocator", "deleter"}
+_CALLABLES = {"f", "fn", "fun", "func", "function", "functor", "callable", "callback", "cb", "pred", "predicate"}
+_NO_VALUE = {"it", "iter", "iterator", "sentinel", "compare", "comparator", "visitor", "handler", "alloc"}
+_NO_VALUE |= {"allocator", "deleter"}
 _NO_VALUE |= {"stream", "traits", "policy", "factory", "sink", "mutex", "clock", "duration", "char", "sax", "archive"}
 _STORES = re.compile(r"(?i)(^|_)(set|attach|register|install|add|init|reset|use|bind)|inplace")
 _OPPOSITES = {"remove": "add", "unregister": "register", "detach": "attach", "unsubscribe": "subscribe"}
@@ -217,9 +218,16 @@ def is_internal(scope: str, name: str) -> bool:
     )
 
 
-def kind_of_template_parameter(name: str) -> str:
-    """Return "collection" or "other" for one whose name says that no plain value will do, and else "value"."""
+def kind_of_template_parameter(name: str, parameters: Sequence[Parameter]) -> str:
+    """Return "callable", "collection" or "other" if no plain value will do for it, and else "value".
+
+    `parameters` are those of the function that have it as their type.
+    """
     last = [word for word in words(name) if word not in ("t", "type") and not word.isdigit()][-1:]
+    if not _CALLABLES.isdisjoint(
+        [*last, *(word for one in parameters for word in words(one.name)[-1:] if word != "f")]
+    ):
+        return "callable"
     if not {"container", "range", "sequence", "seq", "vector", "collection"}.isdisjoint(last):
         return "collection"
     return "value" if _NO_VALUE.isdisjoint(last) else "other"

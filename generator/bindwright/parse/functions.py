@@ -76,9 +76,7 @@ class FunctionReader:
         exceptions = lib.clang_getCursorExceptionSpecificationType(cursor)
         is_member = role != "function"
         virtual = is_member and bool(lib.clang_CXXMethod_isVirtual(cursor))
-        is_comparison = place["name"].startswith("operator") and not is_member and not is_defined(cursor)
-        defaulted = is_member and bool(lib.clang_CXXMethod_isDefaulted(cursor))
-        defaulted = defaulted or (is_comparison and libclang.printed(cursor).endswith("= default"))
+        defaulted = _is_defaulted(cursor)
         is_linked = not (is_template or defaulted or is_defined(cursor) or is_defined(pattern))
         symbol = _symbol(cursor) if is_linked else ""
         self.cursors.append(cursor)
@@ -121,7 +119,7 @@ class FunctionReader:
             return self._needs[identity]
         found = self._needs[identity] = frozenset[tuple[str, str]]()
         header = self._headers.at(libclang.position(lib.clang_getCursorLocation(cursor))[0])
-        if not header.in_scope or _pattern_of(cursor) is not cursor or lib.clang_CXXMethod_isDefaulted(cursor):
+        if not header.in_scope or _pattern_of(cursor) is not cursor or _is_defaulted(cursor):
             return found
         if is_defined(cursor):
             nodes = libclang.descendants(lib.clang_getCursorDefinition(cursor))
@@ -179,6 +177,13 @@ class FunctionReader:
                 target = lib.clang_getCursorReferenced(node)
                 names[libclang.name(target)] = spell_name(self._types.name_of(target))
         return Default(replace_names(code, lambda word: names.get(word, word)))
+
+
+def _is_defaulted(cursor: Cursor) -> bool:
+    """Libclang says so only of a member, and a comparison may be a defaulted friend."""
+    if libclang.kind(cursor) == CursorKind.FUNCTION_DECL.value and libclang.name(cursor).startswith("operator"):
+        return libclang.printed(cursor).endswith("= default")
+    return bool(lib.clang_CXXMethod_isDefaulted(cursor))
 
 
 def _symbol(cursor: Cursor) -> str:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from bindwright.model import Declaration, Function
 from bindwright.plan.data.outcomes import Outcome, Unbindable
-from bindwright.plan.data.rows import CallRow, OperationRow, Row, SupplementRow
+from bindwright.plan.data.rows import CallRow, OperationRow, Row, SupplementRow, turned_off
 from bindwright.plan.data.tables import Plan, Table
 from bindwright.plan.data.uses import ALL, NO_NEED, READ, Need, needs_of
 from bindwright.plan.members.refusals import with_refusals, without_refusals
@@ -113,6 +113,8 @@ def _without_losses(table: Table, need: Need, losses: _Losses) -> Table:
             for lost in [one for one in row.supplements if losses.of_row(table, one)]:
                 row = _without_supplement(row, lost)
         rows.append(row)
+    if any(row.name == "__iter__" for row in table.rows) and not any(row.name == "__iter__" for row in rows):
+        rows.append(turned_off("__iter__"))  # or Python would count up through `__getitem__`, without end
     overrider = table.overrider
     if overrider and any(isinstance(row, CallRow) and row.verb is Verb.INIT_SUBCLASS for row in rows):
         overrider = replace(overrider, overrides=tuple(o for o in overrider.overrides if not losses.of_row(table, o)))

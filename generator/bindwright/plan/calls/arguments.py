@@ -6,6 +6,7 @@ from bindwright.model import Function, Kind, Type
 from bindwright.plan.calls import buffers, c_callbacks, inputs, pointers
 from bindwright.plan.calls.argument import Argument, Site
 from bindwright.plan.calls.outputs import Forms, forms_of, is_ruled_capacity
+from bindwright.plan.data.annotations import CALLABLE, ELLIPSIS
 from bindwright.plan.data.call_code import Passing
 from bindwright.plan.data.outcomes import Cause, Unbindable
 from bindwright.plan.data.uses import flags_where
@@ -49,6 +50,10 @@ class _Planner:
             argument = argument.with_code(cast=written)
         if site.rule.format and self._function.variadic:
             argument = argument.refusing_none().with_code(is_format=True)
+        if callables := [
+            one for one in argument.accepts.choices if one.is_a(CALLABLE) and one.arguments[0] != ELLIPSIS
+        ]:
+            argument = argument.with_use(arity=len(callables[0].arguments[0].arguments))
         if self._can_be_filled_in(site):
             argument = argument.plus(UseFlag.COUNT)
         return _with_effects(site, argument.refusing_none() if _refuses_null(site) else argument)

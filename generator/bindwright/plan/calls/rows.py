@@ -111,11 +111,15 @@ def _with_and_without_counts(arguments: list[Argument]) -> list[list[Argument]]:
     counts = [at for at, argument in enumerate(arguments) if argument.use.has(UseFlag.COUNT)]
     if not counts:
         return [arguments]
-    later = (argument for at, argument in enumerate(arguments) if at > counts[0] and at not in counts)
-    if all(argument.shown_default or not argument.is_passed for argument in later):
-        optional = {at: replace(arguments[at].plus(UseFlag.OPTIONAL), shown_default=UNSHOWN) for at in counts}
-        return [[optional.get(at, argument) for at, argument in enumerate(arguments)]]
-    return [arguments, [one.plus(UseFlag.HIDDEN) if at in counts else one for at, one in enumerate(arguments)]]
+    required = (at for at, one in enumerate(arguments) if one.is_passed and not one.shown_default and at not in counts)
+    last_required = max(required, default=-1)
+    optional = {
+        at: replace(arguments[at].plus(UseFlag.OPTIONAL), shown_default=UNSHOWN) for at in counts if at > last_required
+    }
+    whole = [optional.get(at, argument) for at, argument in enumerate(arguments)]
+    if len(optional) == len(counts):
+        return [whole]
+    return [whole, [one.plus(UseFlag.HIDDEN) if at in counts else one for at, one in enumerate(arguments)]]
 
 
 def _may_stop_at(arguments: Sequence[Argument]) -> tuple[str, ...]:

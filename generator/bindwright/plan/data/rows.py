@@ -118,6 +118,11 @@ class CallRow(Row, frozen=True, kw_only=True):
         return self.choice is not None and self.choice.is_required
 
 
+def turned_off(name: str) -> DataRow:
+    """Return the row that takes a special method away, which Python would otherwise supply."""
+    return DataRow(verb=Verb.VALUE, name=name, value=Literal(None))
+
+
 def support_row(name: str, function: str) -> DataRow:
     """`function` is one of runtime/python/, named as `_part.function`."""
     return DataRow(verb=Verb.SUPPORT, name=name, key=function, annotation=None)

@@ -52,6 +52,7 @@ class Use(Struct, frozen=True):
     name: str = ""  # a parameter's name also identifies its slot
     count: str = ""  # the name of the parameter that holds this buffer's count
     least: int = 0  # the shortest buffer that will do
+    arity: int | None = None  # of a callback
     default: Literal | None = None
     # `Setting` says what each of these means.
     keepers: tuple[str, ...] = ()

@@ -8,9 +8,9 @@ from bindwright.plan.data import type_code
 from bindwright.plan.data.annotations import HANDLE, OPEN_POINTER, Annotation
 from bindwright.plan.data.carriers import Carriage, Carrier
 from bindwright.plan.data.outcomes import Unbindable
-from bindwright.plan.data.rows import CallRow, DataRow, OperationRow, Operations, Row
+from bindwright.plan.data.rows import CallRow, OperationRow, Operations, Row, turned_off
 from bindwright.plan.data.tables import Table
-from bindwright.plan.data.uses import Literal, Need, Use, needs_of
+from bindwright.plan.data.uses import Need, Use, needs_of
 from bindwright.plan.data.values import Value
 from bindwright.plan.families.common import key_from_type
 from bindwright.plan.families.objects import pointer_to
@@ -57,7 +57,7 @@ def _slicing(inventory: Inventory, key: str, item: Value) -> tuple[Operations, l
     where = Use(Builtin.SLICE.key, name="index")
     view = _method(key, "__getitem__", operations.optional(Operation.DATA), where, result=span.use(Need.OUT))
     # Python would otherwise iterate through `__getitem__`, without end.
-    return operations, [view, DataRow(verb=Verb.VALUE, name="__iter__", value=Literal(None))]
+    return operations, [view, turned_off("__iter__")]
 
 
 def _method(key: str, name: str, operation: OperationRow, *uses: Use, result: Use | None = None) -> CallRow:

@@ -87,7 +87,7 @@ def _form_of(use: Use, converted: Container[str]) -> Hashable:
         flags &= ~UseFlag.BUFFER  # Python passes a number
     if (key == Builtin.STRING.key or key in converted) and not use.has(UseFlag.BUFFER):
         flags &= ~UseFlag.CONST
-    return key, flags
+    return key, flags, use.arity
 
 
 def _same_as(declaration_key: str) -> Unbindable:

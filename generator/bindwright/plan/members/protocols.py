@@ -8,8 +8,7 @@ from bindwright.plan.calls.planning import plan_call
 from bindwright.plan.calls.results import plan_result
 from bindwright.plan.data.call_code import Callee, Invocation
 from bindwright.plan.data.outcomes import Unbindable
-from bindwright.plan.data.rows import CallRow, DataRow, Row
-from bindwright.plan.data.uses import Literal
+from bindwright.plan.data.rows import CallRow, Row, turned_off
 from bindwright.plan.inventory import Inventory
 from bindwright.plan.members.operators import size_method
 from bindwright.vocabulary import Verb
@@ -22,16 +21,12 @@ def implied_rows(inventory: Inventory, record: Record, rows: Sequence[Row]) -> I
     if wants_length and (size := size_method(inventory, record.type)):
         yield from _returning_size(inventory, record, "__len__", Callee(Invocation.METHOD, Name("size")), size.const)
     if "__eq__" in names and "__hash__" not in names:
-        yield _turned_off("__hash__")
+        yield turned_off("__hash__")
         if _is_immutable(inventory, record):
             # The later row wins, if it compiles.
             yield from _returning_size(inventory, record, "__hash__", Callee(Invocation.HASH, type=record.type), True)
     if "__getitem__" in names and "__iter__" not in names and not _iteration_ends(inventory, record, rows):
-        yield _turned_off("__iter__")
-
-
-def _turned_off(name: str) -> DataRow:
-    return DataRow(verb=Verb.VALUE, name=name, value=Literal(None))
+        yield turned_off("__iter__")
 
 
 def _returning_size(inventory: Inventory, record: Record, name: str, callee: Callee, const: bool) -> list[CallRow]:

@@ -50,7 +50,7 @@ def bind_standard_members(inventory: Inventory, record: Record) -> Findings:
 
 def _bind_methods(inventory: Inventory, record: Record, methods: Iterable[_Method]) -> Findings:
     for method in methods:
-        if method.name not in record.method_names:
+        if method.name not in record.method_names or record.type.is_standard:
             yield from if_possible(_bind_method(inventory, record, method))
 
 

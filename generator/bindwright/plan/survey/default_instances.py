@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from bindwright.contracts import conventions
 from bindwright.cpp_text import split_arguments
-from bindwright.model import Compiler, Function, Kind, Type
+from bindwright.model import Alias, Compiler, Declaration, Function, Kind, Type
 from bindwright.plan.data.outcomes import Cause, Outcome, Unbindable
 from bindwright.plan.data.rows import Choice
 from bindwright.plan.hierarchy import Hierarchy
@@ -37,7 +37,14 @@ class Found(Struct, frozen=True):
 
 
 class DefaultInstances:
-    def __init__(self, compiler: Compiler, rules: RuleBook, hierarchy: Hierarchy, classes: Mapping[str, bool]) -> None:
+    def __init__(
+        self,
+        compiler: Compiler,
+        rules: RuleBook,
+        hierarchy: Hierarchy,
+        classes: Mapping[str, bool],
+        free: Sequence[Declaration],
+    ) -> None:
         """`classes` are those that are bound, each True if it is with its members."""
         self._compiler, self._rules, self._hierarchy, self._classes = compiler, rules, hierarchy, classes
         self._new_classes: set[str] = set()
@@ -48,6 +55,11 @@ class DefaultInstances:
                 self._instances.setdefault(record.type.template, []).append(record.type)
             elif classes[record.id] and not conventions.is_internal(record.scope, record.name):
                 self._by_header.setdefault(record.header, []).append(record.type)
+        self._callbacks = [
+            one
+            for one in free
+            if isinstance(one, Alias) and (one.type.is_function_pointer or one.type.template == "std::function")
+        ]
         self.outcomes: list[Outcome] = []  # of the templates that had instances left out for their cost
 
     def find(self, templates: Iterable[Function]) -> list[Found]:
@@ -123,6 +135,9 @@ class DefaultInstances:
             declared=[found for texts in declared if len(found := types(texts)) == len(texts)],
             instances=self._instances,
             neighbours=self._by_header.get(template.header, ()),
+            callbacks=list(
+                dict.fromkeys(one.type for one in self._callbacks if one.scope == (owner or template).scope)
+            ),
             owner=owner.type if owner else None,
         )
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bindwright.errors import BindwrightError
-from bindwright.model import Alias, Compiler, Declaration, Enum, Function, Kind, Record, Type, types_of
+from bindwright.model import Alias, Compiler, Declaration, Enum, Function, Kind, Record, Type, Variable, types_of
 from bindwright.plan.data.outcomes import Cause, Outcome, Unbindable
 from bindwright.plan.data.rows import Choice
 from bindwright.plan.hierarchy import Hierarchy
@@ -71,7 +71,7 @@ def template_depth(type: Type) -> int:
 
 
 def _distinct(declarations: Iterable[Declaration]) -> list[Declaration]:
-    """Merge redeclarations. A later one may add the comment, the parameter names or the defaults."""
+    """Merge redeclarations. A later one may add the comment, the parameter names, the defaults or a length."""
     merged: dict[str, Declaration] = {}
     for later in declarations:
         key = later.key
@@ -80,6 +80,8 @@ def _distinct(declarations: Iterable[Declaration]) -> list[Declaration]:
             pairs = zip(first.parameters, later.parameters, strict=True)
             parameters = tuple(replace(a, name=a.name or b.name, default=a.default or b.default) for a, b in pairs)
             merged[key] = replace(first, parameters=parameters, doc=first.doc or later.doc)
+        elif isinstance(first, Variable) and isinstance(later, Variable) and later.has_initializer:
+            merged[key] = replace(later, doc=first.doc or later.doc)
     return list(merged.values())
 
 
@@ -123,7 +125,9 @@ class _Selector:
         selection = self._selection
         opened = (self._records[name] for name in selection.members if self._records[name].in_scope)
         members = (function for record in opened for function in record.functions if function.template)
-        finder = DefaultInstances(self._compiler, self._rules, selection.hierarchy, dict(selection.classes))
+        finder = DefaultInstances(
+            self._compiler, self._rules, selection.hierarchy, dict(selection.classes), selection.free
+        )
         for found in finder.find([*free, *members]):
             self._add_instance(found.scope, found.instance)
             if found.choice:

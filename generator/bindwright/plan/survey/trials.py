@@ -63,6 +63,7 @@ class Candidates(Struct, frozen=True):
     declared: Sequence[tuple[Type, ...]]  # the arguments of the instances that its header or a rule names
     instances: Mapping[str, Sequence[Type]]  # the bound instances of each class template
     neighbours: Sequence[Type]  # the plain classes of its header
+    callbacks: Sequence[Type]  # the types of callback that its namespace has names for
     owner: Type | None
 
 
@@ -146,7 +147,10 @@ class _Shape:
         yield from dict.fromkeys([*declared, *alike, *islice(mixed, 64)])
 
     def _types_for(self, parameter: TemplateParameter, is_chosen: bool) -> Sequence[Type]:
-        plain, kind = self._candidates.plain, conventions.kind_of_template_parameter(parameter.name)
+        typed_so = [one for one in self._template.parameters if one.type.referent.name == parameter.placeholder]
+        plain, kind = self._candidates.plain, conventions.kind_of_template_parameter(parameter.name, typed_so)
+        if kind == "callable":
+            return self._candidates.callbacks if plain and typed_so else []
         lists = [one for one in _LISTS if one.target in plain]
         if kind != "value":
             return lists if kind == "collection" else []

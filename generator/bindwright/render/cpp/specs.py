@@ -82,6 +82,8 @@ def _use(use: Use, own_key: str, names: Sequence[str]) -> str:
         text += f" {word(Setting.LEAST)}={use.least}"
     if use.count:
         text += f" {word(Setting.LINK)}={position_of(use.count, names)}"
+    if use.arity is not None:
+        text += f" {word(Setting.ARITY)}={use.arity}"
     if use.default:
         text += f" {word(Setting.DEFAULT)}={_literal(use.default)}"
     return text + _contract(use, names)

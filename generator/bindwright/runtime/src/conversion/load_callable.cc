@@ -22,6 +22,17 @@ void count_c_callback() {
   if (!std::exchange(is_counted, true)) ++activity.live_callbacks;
 }
 
+// Of several overloads, a Python function goes to one whose callback has as many parameters as it has.
+bool suits(const Use& use, PyObject* callable, const Frame& frame) {
+  int bound = PyMethod_Check(callable);
+  if (bound) callable = PyMethod_GET_FUNCTION(callable);
+  if (frame.pass == Pass::Implicit || use.arity < 0 || !PyFunction_Check(callable)) return true;
+  auto* code = reinterpret_cast<PyCodeObject*>(PyFunction_GET_CODE(callable));
+  PyObject* defaults = PyFunction_GET_DEFAULTS(callable);
+  int most = code->co_argcount - bound, least = most - (defaults ? PyTuple_GET_SIZE(defaults) : 0);
+  return use.arity >= least && (use.arity <= most || code->co_flags & CO_VARARGS);
+}
+
 // The address of a bound function that has exactly this type, or null.
 void* address_of_bound_function(const Type& type, PyObject* python) {
   if (std::strcmp(Py_TYPE(python)->tp_name, "bindwright.function")) return nullptr;
@@ -55,7 +66,7 @@ bool load_function_pointer(const Use& use, PyObject* python, Slot& slot, Frame& 
     address = type.run(Operation::Get, slot_of(usable(sole_object(python)))).p;
   } else if (python == Py_None) {
     if (use.is(UseFlag::NonNull)) return false;
-  } else if (!PyCallable_Check(python) || use.is(UseFlag::Self)) {
+  } else if (!PyCallable_Check(python) || use.is(UseFlag::Self) || !suits(use, python, frame)) {
     return false;
   } else if (!(address = address_of_bound_function(type, python))) {
     if (!(address = entry_point_for(use, python, frame))) return false;
@@ -80,7 +91,7 @@ bool load_function(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
                            : type.run(Operation::Copy, slot_of(usable(object))).p;
   } else if (python == Py_None && !use.is(UseFlag::NonNull)) {
     slot.p = type.run(Operation::New).p;
-  } else if (PyCallable_Check(python) && type.can(Operation::Make)) {
+  } else if (PyCallable_Check(python) && type.can(Operation::Make) && suits(use, python, frame)) {
     slot.p = type.run(Operation::Make, slot_of(python)).p;
   } else {
     return false;
@@ -94,7 +105,7 @@ bool load_callable(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
   if (python == Py_None) return load_null(use, slot);
   count_c_callback();
   slot.p = python;
-  return PyCallable_Check(python);
+  return PyCallable_Check(python) && suits(use, python, frame);
 }
 
 }  // namespace bwrt

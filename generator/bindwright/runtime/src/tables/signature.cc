@@ -48,6 +48,9 @@ void apply_setting(Use& use, Setting setting, std::string_view value) {
     case Setting::Least:
       use.min_length = std::atoll(value.data());
       break;
+    case Setting::Arity:
+      use.arity = std::atoi(value.data());
+      break;
     case Setting::Default:
       use.default_value = parse_default(use, value);
       use.flags.add(UseFlag::Optional);

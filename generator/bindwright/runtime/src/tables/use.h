@@ -21,6 +21,7 @@ struct Use {
   PyObject* name = nullptr;           // of a parameter; interned
   PyObject* default_value = nullptr;  // if the default is a literal
   Overload* default_maker = nullptr;  // if C++ computes the default
+  int arity = -1;                     // how many arguments C++ passes, if it is a callback
   std::size_t min_length = 0;         // the shortest buffer that will do
   Deleter deleter = nullptr;          // frees an owned result in place of the type's own destructor
   Thunk entry = nullptr;              // of a function pointer, in place of its type's own
