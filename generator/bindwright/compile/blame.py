@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from bindwright.library import system
+from bindwright.plan.data import hints
 from bindwright.plan.data.outcomes import Cause, Unbindable
 from bindwright.render.cpp.sources import Source
 
@@ -24,9 +25,7 @@ def refused_thunks(output: str, sources: Mapping[str, Source]) -> dict[str, Unbi
         # GCC names the user before the error, and clang in a note after it.
         _, message = min(errors, key=lambda error: (error[0] > at if is_note else error[0] < at, abs(error[0] - at)))
         if thunk := owners[place[1]][int(place[2]) - 1]:
-            refused.setdefault(
-                thunk, Unbindable(f"the compiler refused it: {message}", "an adapter function", Cause.COMPILER)
-            )
+            refused.setdefault(thunk, Unbindable(f"the compiler refused it: {message}", hints.ADAPTER, Cause.COMPILER))
     return refused
 
 

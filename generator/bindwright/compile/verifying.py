@@ -5,6 +5,7 @@ from collections.abc import Container
 from msgspec.structs import replace
 
 from bindwright.model import Compiler
+from bindwright.plan.data import hints
 from bindwright.plan.data.outcomes import Cause, Unbindable
 from bindwright.plan.data.rows import Row
 from bindwright.plan.data.tables import Plan, Table
@@ -49,7 +50,7 @@ def _try(
     failures, spoiled = {}, set()
     for index, message in compiler.errors([piece.text for _, piece in pieces], includes, tied).items():
         table, piece = pieces[index]
-        hint = "name the header that defines that type too" if "incomplete" in message else "an adapter function"
+        hint = hints.HEADER if "incomplete" in message else hints.ADAPTER
         failures[piece.owner] = Unbindable(f"it does not compile: {message}", hint, Cause.DOES_NOT_COMPILE)
         if piece.is_override:
             spoiled.add(table.key)

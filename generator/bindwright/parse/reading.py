@@ -14,12 +14,14 @@ from bindwright.parse.frontend import Frontend
 from bindwright.processes import attempt
 from bindwright.project import Project
 
+_STANDARDS = ("17", "20", "2b")  # older compilers know C++23 only by that name
+
 
 def read_as_the_compiler_does(
     project: Project, symbols: Container[str], umbrella: Callable[[bool], str], scratch: Path
 ) -> tuple[Frontend, Unit, list[str]]:
     """Read the headers, and return with them a warning if the compiler still sees another program."""
-    frontend, unit = read_headers(project, symbols, umbrella, scratch)
+    frontend, unit = _read_in_a_standard_that_will_do(project, symbols, umbrella, scratch)
     different = disagreements(project, frontend, unit, scratch)
     # GCC's version invites headers to use what clang may lack, so it is given only where it helps.
     if different and (flags := gcc_version_flags(project)):
@@ -33,6 +35,24 @@ def read_as_the_compiler_does(
     names = ", ".join(different[:5]) + (f" and {len(different) - 5} more" if different[5:] else "")
     cause = f"libclang and the compiler disagree on the size or value of {names}, so Python may see them wrongly"
     return frontend, unit, [f"{cause}. Skip them with a rule, or build with CXX=clang++."]
+
+
+def _read_in_a_standard_that_will_do(
+    project: Project, symbols: Container[str], umbrella: Callable[[bool], str], scratch: Path
+) -> tuple[Frontend, Unit]:
+    """With no --std, headers that need a later standard get it, and the project keeps that for compiling."""
+    try:
+        return read_headers(project, symbols, umbrella, scratch)
+    except BindwrightError as error:
+        asked = project.std
+        dialect, _, version = asked.partition("++")
+        may_be_too_old = not project.options.std and version in _STANDARDS and "file not found" not in error.cause
+        for later in _STANDARDS[_STANDARDS.index(version) + 1 :] if may_be_too_old else ():
+            project.std = f"{dialect}++{later}"
+            with suppress(BindwrightError):
+                return read_headers(project, symbols, umbrella, scratch)
+        project.std = asked
+        raise
 
 
 def read_headers(

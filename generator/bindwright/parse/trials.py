@@ -1,6 +1,7 @@
 """Finds which of many pieces of C++ do not compile, in few parses and on several cores."""
 
 import os
+import re
 from collections.abc import Callable, Container, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
@@ -13,6 +14,8 @@ Numbered = list[tuple[int, str]]
 # The size does not depend on the machine, because it decides which of its errors a piece is reported with.
 _PIECES_PER_BATCH = 1500
 _MOST_THREADS = 4  # each may take a gigabyte
+_MOST_ALIKE = 100
+_WORD = re.compile(r"\w+")
 _MOST_ROUNDS = 12  # what still fails after this many is left for the real compiler to find
 
 
@@ -35,9 +38,26 @@ def _errors_in(attempt: Attempt, batch: Numbered, tied: Container[int]) -> dict[
         if in_headers and not failures:
             return found | _bisect(attempt, [pair for pair in batch if pair[0] not in tied], in_headers[0])
         found |= {batch[at][0]: error for at, error in failures.items()}
+        if in_headers and len(batch) > 2 * _MOST_ALIKE:
+            # What failed may hide the same failure in pieces just like it, and those alone are quick to read again.
+            failed = [batch[at][1] for at in failures]
+            others = [pair for pair in batch if pair[0] not in found and pair[0] not in tied]
+            found |= _errors_in(attempt, _most_alike(others, failed), ())
         # Clang reports a failed instantiation only for its first user, so the others are asked again.
         batch = [pair for pair in batch if pair[0] not in found] if in_headers else []
     return found
+
+
+def _most_alike(batch: Numbered, failed: Sequence[str]) -> Numbered:
+    def words(piece: str) -> frozenset[str]:
+        return frozenset(_WORD.findall(piece.partition("\n")[2]))
+
+    def likeness(pair: tuple[int, str]) -> float:
+        own = words(pair[1])
+        return max(len(own & other) / (len(own | other) or 1) for other in examples)
+
+    examples = list(dict.fromkeys(map(words, failed)))[:_MOST_ALIKE]
+    return sorted(sorted(batch, key=likeness, reverse=True)[:_MOST_ALIKE])
 
 
 def _bisect(attempt: Attempt, batch: Numbered, message: str) -> dict[int, str]:

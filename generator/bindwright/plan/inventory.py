@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from bindwright.contracts.stage import Contracts
 from bindwright.model import Compiler, Declaration, Name, Record, Type, links
+from bindwright.plan.data import hints
 from bindwright.plan.data.outcomes import Cause, Unbindable
 from bindwright.plan.data.values import ANYTHING, Value
 from bindwright.plan.hierarchy import Hierarchy
@@ -90,5 +91,4 @@ class Inventory(Struct, frozen=True, kw_only=True):
 
     def require_symbol(self, symbol: str, what: str = "it") -> None:
         if symbol and symbol not in self.symbols:
-            hint = "link the library that defines it, with -l or `link`, or compile its source, with `sources`"
-            raise Unbindable(f"no library exports {what}", hint, Cause.NOT_EXPORTED)
+            raise Unbindable(f"no library exports {what}", hints.LINK, Cause.NOT_EXPORTED)

@@ -7,6 +7,7 @@ from bindwright.evidence import Evidence
 from bindwright.model import Compiler, Declaration, Function, Macro, Record, Unit
 from bindwright.plan import families
 from bindwright.plan.assembly import assemble
+from bindwright.plan.data import hints
 from bindwright.plan.data.call_code import CallCode
 from bindwright.plan.data.outcomes import Cause, Outcome, Unbindable
 from bindwright.plan.data.tables import Overrider, Plan, Table, type_flags_where
@@ -107,13 +108,32 @@ def _outcomes(
         first = outcomes.get(key, later).declaration  # a friend may be declared again
         outcomes[key] = Outcome(
             first,
-            twins.get(key, later.skip),
+            _with_example(first, twins.get(key, later.skip)),
             later.python,
             later.note,
             inventory.rules.places(first),
             _home(inventory, first),
         )
     return outcomes
+
+
+def _with_example(declaration: Declaration, skip: Unbindable | None) -> Unbindable | None:
+    """Fit the hint for a function template to its own parameters."""
+    if not (
+        skip
+        and skip.hint
+        and skip.cause is Cause.TEMPLATE
+        and isinstance(declaration, Function)
+        and declaration.template
+    ):
+        return skip
+    if declaration.role == "constructor":  # whose arguments can only be deduced
+        types = (one.type for one in declaration.parameters if not one.default)
+        example = f"({', '.join('int' if 'parameter-' in type.name else type.spelling for type in types)})"
+    else:
+        own = [one for one in declaration.template.parameters if not one.has_default]
+        example = f"<{', '.join('int' if one.is_type else '1' for one in own)}>"
+    return Unbindable(skip.reason, hints.instances(example), skip.cause)
 
 
 def _home(inventory: Inventory, declaration: Declaration) -> tuple[str, str] | None:

@@ -150,7 +150,11 @@ def _update_outcomes(plan: Plan, kept: list[Table], losses: _Losses) -> dict[str
             lost[table.declaration] = of_type
         for row in table.rows:
             if verdict := losses.of_row(table, row) or of_type:
-                lost |= dict.fromkeys(row.declarations, verdict)
+                first = plan.outcomes.get(row.declarations[0]) if row.declarations else None
+                # A default instance says nothing of its template, which a rule may have better arguments for.
+                lost |= dict.fromkeys(
+                    row.declarations[:1] if first and _is_default(first.declaration) else row.declarations, verdict
+                )
     outcomes = dict(plan.outcomes)
     for key, outcome in plan.outcomes.items():
         if key in bound:

@@ -155,6 +155,8 @@ class Array(_Table, frozen=True, kw_only=True):
     # An object over the memory of `array`, which has `data`, `dimensions`, `shape`, `strides` and `format`.
     make: str | None = None
 
+    accepts: str | None = None  # a condition on `array`; any other is refused
+
 
 class Rule(_Table, frozen=True, kw_only=True):
     match: Names

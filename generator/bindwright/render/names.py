@@ -1,7 +1,6 @@
 """_names.json: what a built module needs to choose a template's instance, and to say why a name is missing."""
 
 import json
-import re
 from typing import Any
 
 from bindwright.cpp_text import last_arguments
@@ -54,7 +53,5 @@ def names_data(plan: Plan) -> str:
 
 def _why_missing(outcome: Outcome) -> str:
     assert outcome.skip is not None
-    name = outcome.declaration.qualified
-    setting = re.search(r"`(\w[\w.]* = [^`]*)`", outcome.skip.hint)
-    rule = f". The rule to paste is {{ match = {json.dumps(name)}, {setting[1]} }}" if setting else ""
-    return f"{name} is not bound, because {outcome.skip.explanation}{rule}"
+    rule = f". The rule to paste is {outcome.rule_to_paste}" if outcome.rule_to_paste else ""
+    return f"{outcome.declaration.qualified} is not bound, because {outcome.skip.explanation}{rule}"

@@ -58,7 +58,12 @@ def _row(outcome: Outcome, bound_as: Row | None, with_evidence: bool) -> dict[st
     contract = None if skip else _contract_of(declaration, bound_as)
     details: dict[str, object]
     if skip:
-        details = {"reason": MACHINE_DETAIL.sub("", skip.reason), "cause": skip.cause, "hint": skip.hint}
+        details = {
+            "reason": MACHINE_DETAIL.sub("", skip.reason),
+            "cause": skip.cause,
+            "hint": skip.hint,
+            "paste": outcome.rule_to_paste,
+        }
     else:
         details = {"python": outcome.python + (_python_signature(bound_as) if bound_as else "")}
     details |= {"note": outcome.note or _note_on(contract), "rules": outcome.rules}

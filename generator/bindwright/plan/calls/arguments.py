@@ -6,6 +6,7 @@ from bindwright.model import Function, Kind, Type
 from bindwright.plan.calls import buffers, c_callbacks, inputs, pointers
 from bindwright.plan.calls.argument import Argument, Site
 from bindwright.plan.calls.outputs import Forms, forms_of, is_ruled_capacity
+from bindwright.plan.data import hints
 from bindwright.plan.data.annotations import CALLABLE, ELLIPSIS
 from bindwright.plan.data.call_code import Passing
 from bindwright.plan.data.outcomes import Cause, Unbindable
@@ -75,7 +76,7 @@ class _Planner:
     def _of_type(self, site: Site, type: Type) -> Argument:
         inventory, rule = self._inventory, site.rule
         if "__va_list_tag" in type.name:
-            raise Unbindable("it takes a va_list", "an adapter function with fixed parameters", Cause.VARIADIC)
+            raise Unbindable("it takes a va_list", hints.ADAPTER, Cause.VARIADIC)
         if site.name in self._callbacks.values():
             return c_callbacks.with_user_data(inventory, site, type)
         if type.is_function_pointer:

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from bindwright.model import BYTE, STRING, VOID, Kind, Type, instance_of
 from bindwright.plan.calls.argument import Argument, Site
+from bindwright.plan.data import hints
 from bindwright.plan.data.annotations import BYTES, HANDLE, NONE, STR, TEXT
 from bindwright.plan.data.call_code import ArgumentCode, Extent, Passing
 from bindwright.plan.data.outcomes import Unbindable
@@ -20,7 +21,7 @@ def buffer(inventory: Inventory, site: Site, item: Type, least: int) -> Argument
     while cell.kind is Kind.ARRAY:
         cell, least = cell.target, least * cell.size
     if cell is not item and site.count:
-        raise Unbindable("its count is of rows, not of values", "an adapter function")
+        raise Unbindable("its count is of rows, not of values", hints.ADAPTER)
     use, accepts = sequences.storage(inventory, cell)
     use = replace(use, name=site.name, least=least)
     code = ArgumentCode(site.name, Passing.POINTER, item)

@@ -4,6 +4,7 @@ from bindwright.model import Kind
 from bindwright.plan.calls.argument import Argument, Planned, Site
 from bindwright.plan.calls.parties import Parties
 from bindwright.plan.calls.results import Result
+from bindwright.plan.data import hints
 from bindwright.plan.data.outcomes import Unbindable
 from bindwright.plan.data.uses import NO_FLAGS, flags_where
 from bindwright.plan.data.values import Value
@@ -31,7 +32,7 @@ def of_argument(parties: Parties, site: Site, argument: Argument, result: Result
     if value and value.carrier.is_number:
         if _needs_its_address(parties, site, result):
             reason = f"it may keep a reference to `{argument.name}`, and a Python number has no address"
-            raise Unbindable(reason, "`keep = false`" if rule.keep else "`lends = false`")
+            raise Unbindable(reason, hints.not_stored(site.parameter.position, "keep" if rule.keep else "lends"))
         return argument
     if rule.releases and value and value.kind is TableKind.CLASS:
         argument = argument.plus(UseFlag.RELEASES)

@@ -6,6 +6,7 @@ from bindwright.model import Function, Kind
 from bindwright.plan.calls.argument import Argument, Planned, Site
 from bindwright.plan.calls.parties import Parties
 from bindwright.plan.calls.results import Result
+from bindwright.plan.data import hints
 from bindwright.plan.data.call_code import Passing, Returning
 from bindwright.plan.data.outcomes import Cause, Unbindable
 from bindwright.plan.data.uses import NO_FLAGS
@@ -73,4 +74,4 @@ def refuse_forbidden_copies(inventory: Inventory, function: Function, planned: P
         )
         if is_copied and argument.value and must_not_be_copied(inventory, argument.value):
             reason = f"it copies a `{argument.value.type.name}`, which is not safe to copy"
-            raise Unbindable(reason, "`copyable = true` for that class", Cause.RULE)
+            raise Unbindable(reason, hints.COPYABLE, Cause.RULE)

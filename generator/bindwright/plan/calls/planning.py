@@ -12,6 +12,7 @@ from bindwright.plan.calls.outputs import ways_to_call
 from bindwright.plan.calls.results import Result, plan_result, range_result
 from bindwright.plan.calls.rows import make_rows
 from bindwright.plan.calls.sites import sites_of
+from bindwright.plan.data import hints
 from bindwright.plan.data.annotations import as_bytes
 from bindwright.plan.data.call_code import Passing
 from bindwright.plan.data.outcomes import Cause, Unbindable, deleted
@@ -28,8 +29,7 @@ def plan_call(inventory: Inventory, call: Call) -> list[CallRow]:
     _require_callable(inventory, function)
     contract, sites = sites_of(inventory, call)
     if function.variadic and not (sites and sites[-1].rule.format):
-        hint = 'a rule that lists the types to pass for the `...`, such as `instances = ["<int>"]`'
-        raise Unbindable("it takes `...`", hint, Cause.VARIADIC)
+        raise Unbindable("it takes `...`", hints.FURTHER_TYPES, Cause.VARIADIC)
     forms = plan_arguments(inventory, function, sites)
     # Python calls a special method with just the arguments that its operator has.
     usual, *others = ways_to_call(forms, only_usual=call.name.startswith("__") and call.name != "__call__")

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bindwright.model import BYTE, CHAR, VOID, Function, Kind, Type, instance_of
+from bindwright.plan.data import hints
 from bindwright.plan.data.annotations import ARRAY_VIEW, BYTES, INT, MAYBE, NONE, STR, Annotation, as_bytes
 from bindwright.plan.data.call_code import ResultCode, Returning
 from bindwright.plan.data.outcomes import Cause, Unbindable
@@ -101,7 +102,7 @@ def range_result(inventory: Inventory, function: Function) -> Result:
     call = questions.call(function, inventory.cpp_name(function), [spell(one.type) for one in function.parameters])
     (item,) = inventory.compiler.types([questions.type_of_items_in(call)])
     if item is None:
-        raise Unbindable(f"`{function.result.name}` cannot be iterated", "an adapter function")
+        raise Unbindable(f"`{function.result.name}` cannot be iterated", hints.ADAPTER)
     value = inventory.value(instance_of(walks.TEMPLATE, item.referent.unqualified()))
     return replace(_new(value, Returning.WALK).with_code(type=value.type), points_to=value.points_to)
 

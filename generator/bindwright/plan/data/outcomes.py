@@ -1,11 +1,12 @@
 """What became of a declaration."""
 
+import json
 import re
 from enum import StrEnum
 
 from msgspec import Struct
 
-from bindwright.model import Declaration
+from bindwright.model import Declaration, Function
 
 MACHINE_DETAIL = re.compile(r" at /[^\s)']*|\b(?:__cxx11|__1)::| \(aka '[^']*'\)")
 
@@ -55,3 +56,11 @@ class Outcome(Struct, frozen=True):
     note: str = ""
     rules: tuple[str, ...] = ()  # the places of those that match it
     home: tuple[str, str] | None = None  # the key of the scope in which Python would look for it, and its name there
+
+    @property
+    def rule_to_paste(self) -> str:
+        """The rule that its hint describes, as TOML, if the hint is of a rule for it."""
+        declaration, setting = self.declaration, self.skip and re.search(r"`(\w[\w.]* = [^`]*)`", self.skip.hint)
+        is_one_overload = isinstance(declaration, Function) and not declaration.template and not declaration.is_instance
+        name = declaration.id if is_one_overload else declaration.qualified
+        return f"{{ match = {json.dumps(name, ensure_ascii=False)}, {setting[1]} }}" if setting else ""

@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 
 from bindwright.model import Kind, Type
+from bindwright.plan.data import hints
 from bindwright.plan.data.annotations import Annotation
 from bindwright.plan.data.carriers import Carriage, Carrier
 from bindwright.plan.data.outcomes import Unbindable
@@ -89,5 +90,5 @@ def key_from_type(type: Type) -> str:
 def unsupported(type: Type) -> Unbindable:
     if type.is_standard:
         reason = f"`{type.name}` is of the standard library, and has no Python form"
-        return Unbindable(reason, "`caster`, or an adapter")
-    return Unbindable(f"`{type.name}` has no Python form", "`cast`, `caster`, or an adapter function")
+        return Unbindable(reason, hints.CASTER)
+    return Unbindable(f"`{type.name}` has no Python form", hints.ADAPTER)

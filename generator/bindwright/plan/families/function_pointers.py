@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from bindwright.model import Parameter, Type
-from bindwright.plan.data import type_code
+from bindwright.plan.data import hints, type_code
 from bindwright.plan.data.annotations import ANY, CALLABLE, ELLIPSIS, MAYBE, NONE, Annotation
 from bindwright.plan.data.callback_code import PythonCall
 from bindwright.plan.data.outcomes import Cause, Unbindable
@@ -20,7 +20,7 @@ from bindwright.vocabulary import Operation, TableKind, TypeFlag
 
 def function_pointer(inventory: Inventory, type: Type) -> Value:
     if "__va_list_tag" in type.name:
-        raise Unbindable("its callback takes a va_list", "an adapter function", Cause.VARIADIC)
+        raise Unbindable("its callback takes a va_list", hints.ADAPTER, Cause.VARIADIC)
     # A parameter that is written as a function is the same as a pointer to one.
     if type != type.target.pointer():
         return replace(inventory.value(type.target.pointer()), table=None)

@@ -4,7 +4,7 @@ Each is a class whose object is whatever the pointer points at, so it is borrowe
 """
 
 from bindwright.model import BYTE, VOID, Type, instance_of
-from bindwright.plan.data import type_code
+from bindwright.plan.data import hints, type_code
 from bindwright.plan.data.annotations import HANDLE, OPEN_POINTER, Annotation
 from bindwright.plan.data.carriers import Carriage, Carrier
 from bindwright.plan.data.outcomes import Unbindable
@@ -28,9 +28,7 @@ def open_pointer(inventory: Inventory, type: Type) -> Value:
 def pointee(inventory: Inventory, type: Type) -> Value:
     item = inventory.value(type.target)
     if item.carrier.is_by_address or item.kind in (TableKind.NOTHING, TableKind.STRING_VIEW):
-        raise Unbindable(
-            f"`{type.target.name} *` does not say how many values it points to", "`length`, or `direction`"
-        )
+        raise Unbindable(f"`{type.target.name} *` does not say how many values it points to", hints.ADAPTER)
     key = key_from_type(type)
     operations, slicing = _slicing(inventory, key, item)
     index = Use(Builtin.U64.key, name="index")

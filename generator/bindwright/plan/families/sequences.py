@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from bindwright.model import Kind, Type, instance_of
-from bindwright.plan.data import type_code
+from bindwright.plan.data import hints, type_code
 from bindwright.plan.data.annotations import (
     ARRAY_VIEW,
     BUFFER,
@@ -52,7 +52,7 @@ def sequence(inventory: Inventory, type: Type) -> Value:
 def c_array(inventory: Inventory, type: Type) -> Value:
     item = element(inventory, type.target)
     if not type.size:
-        raise Unbindable(f"`{type.name}` has no length", "`length`")
+        raise Unbindable(f"`{type.name}` has no length", hints.LENGTH)
     draft = start_container(inventory, TableKind.SEQUENCE, type_code.Sequence(type, item=item.carrier))
     draft.flags |= TypeFlag.FIXED
     is_flat = _add_reading(draft, is_contiguous=True)

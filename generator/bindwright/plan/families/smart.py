@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from bindwright.model import Type
-from bindwright.plan.data import type_code
+from bindwright.plan.data import hints, type_code
 from bindwright.plan.data.annotations import MAYBE, NONE
 from bindwright.plan.data.outcomes import Unbindable
 from bindwright.plan.data.uses import ALL, NO_FLAGS, READ, Need, needs_of
@@ -73,4 +73,4 @@ def _pointing_to(draft: Draft, pointee: Value) -> Value:
 
 
 def _not_to_a_class(type: Type) -> Unbindable:
-    return Unbindable(f"`{type.name}` does not point to a bound class", "an adapter function")
+    return Unbindable(f"`{type.name}` does not point to a bound class", hints.ADAPTER)

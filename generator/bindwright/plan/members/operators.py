@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bindwright.model import BOOL, INT128, STRING, Function, Kind, Name, Parameter, Type
 from bindwright.plan.calls.call import Call, this_of
 from bindwright.plan.calls.results import NO_RESULT, plan_result
-from bindwright.plan.data import annotations
+from bindwright.plan.data import annotations, hints
 from bindwright.plan.data.call_code import Callee, Invocation
 from bindwright.plan.data.outcomes import Cause, Outcome, Unbindable, deleted
 from bindwright.plan.inventory import Inventory
@@ -97,7 +97,7 @@ def operator_calls(inventory: Inventory, function: Function, owner: Type | None)
     elif symbol.startswith(("new", "delete", '""')):
         raise Unbindable("Python has no use for it", cause=Cause.NOT_NEEDED)
     else:
-        raise Unbindable("Python has no such operator", "`name`, to bind it as a method")
+        raise Unbindable("Python has no such operator", hints.OPERATOR_NAME)
 
 
 def functions_named(inventory: Inventory, owner: Type, name: str) -> list[Function]:

@@ -4,6 +4,7 @@ from collections.abc import Container, Hashable, Iterator, Sequence
 
 from msgspec.structs import replace
 
+from bindwright.plan.data import hints
 from bindwright.plan.data.outcomes import Cause, Unbindable
 from bindwright.plan.data.rows import CallRow, Choice, Row
 from bindwright.plan.data.uses import NOT_PASSED, Use
@@ -92,4 +93,4 @@ def _form_of(use: Use, converted: Container[str]) -> Hashable:
 
 def _same_as(declaration_key: str) -> Unbindable:
     twin = declaration_key.partition(" ")[2]
-    return Unbindable(f"in Python it is the same as {twin}", "`name`, to give it a name of its own", Cause.DUPLICATE)
+    return Unbindable(f"in Python it is the same as {twin}", hints.OWN_NAME, Cause.DUPLICATE)

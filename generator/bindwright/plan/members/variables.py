@@ -14,6 +14,7 @@ from bindwright.plan.calls.ownership import must_not_be_copied
 from bindwright.plan.calls.results import NO_RESULT, Result, plan_result, text_result
 from bindwright.plan.calls.rows import named_if_mentioned
 from bindwright.plan.calls.written import text_in
+from bindwright.plan.data import hints
 from bindwright.plan.data.annotations import TEXT
 from bindwright.plan.data.call_code import ArgumentCode, CallCode, Callee, Invocation, Passing, Returning
 from bindwright.plan.data.outcomes import Unbindable
@@ -32,7 +33,7 @@ def bind_variable(inventory: Inventory, variable: Variable, scope: str) -> Findi
     inventory.require_symbol(variable.symbol)
     type = variable.type.referent
     if variable.in_union and type.kind is Kind.RECORD and not inventory.can(type).trivial:
-        raise Unbindable("nothing says whether this member of a union is the live one", "an adapter function")
+        raise Unbindable("nothing says whether this member of a union is the live one", hints.ADAPTER)
     if type.kind is Kind.ENUM and type.is_unnamed:
         type = LONG.with_const(type.const)
     elif type.template == "std::atomic" and type.target.is_number:

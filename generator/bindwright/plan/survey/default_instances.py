@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from bindwright.contracts import conventions
 from bindwright.cpp_text import split_arguments
 from bindwright.model import Alias, Compiler, Declaration, Function, Kind, Type
+from bindwright.plan.data import hints
 from bindwright.plan.data.outcomes import Cause, Outcome, Unbindable
 from bindwright.plan.data.rows import Choice
 from bindwright.plan.hierarchy import Hierarchy
@@ -25,7 +26,7 @@ _MOST_NEW_CLASSES = 16  # that only these instances name; each brings all its me
 _ARITHMETIC = re.compile(r"operator ?([-+*/%&|^]=?|[=!<>]=|[<>~]|<<|>>|<=>|,|&&|\|\||->\*?|new.*|delete.*|\"\".*)")
 _TOO_MANY = Unbindable(
     "it is a template, and the module has too many for each to get the usual instances",
-    'a rule that lists its instances, such as `instances = ["<int>"]`',
+    hints.instances("<int>"),
     Cause.TEMPLATE,
 )
 
@@ -92,7 +93,7 @@ class DefaultInstances:
         is_named_by_library = template.role == "constructor" or self._hierarchy.aliases(template.scope)
         name = "" if template.role == "constructor" else template.name
         is_internal = conventions.is_internal("" if is_named_by_library and name else template.scope, name)
-        return rule.instances is None and not is_internal
+        return rule.instances is None and not is_internal and template.deprecated is None
 
     def _ruled_prefixes(self, template: Function) -> list[tuple[str, ...]]:
         """A rule that says `<Circle>` for `make<T, Args...>` leaves the pack to be filled in."""

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from bindwright.errors import BindwrightError
 from bindwright.model import Alias, Compiler, Declaration, Enum, Function, Kind, Record, Type, Variable, types_of
+from bindwright.plan.data import hints
 from bindwright.plan.data.outcomes import Cause, Outcome, Unbindable
 from bindwright.plan.data.rows import Choice
 from bindwright.plan.hierarchy import Hierarchy
@@ -201,7 +202,7 @@ class _Selector:
             elif self._rules.of(declaration).skip:
                 self._skip([declaration], self._skipped_by_rule(declaration))
             elif declaration.kind == "unreadable":
-                self._skip([declaration], Unbindable("libclang cannot read it", "an adapter function"))
+                self._skip([declaration], Unbindable("libclang cannot read it", hints.ADAPTER))
             else:
                 kept.append(declaration)
                 if isinstance(declaration, Enum) and declaration.type:
