@@ -83,6 +83,7 @@ class Callee(Struct, frozen=True):
     is_public: bool = True
     is_memberwise: bool = False  # a copy, move or assignment that the compiler wrote
     is_standard: bool = False
+    is_noexcept: bool = False
 
     @property
     def qualified(self) -> str:
@@ -93,7 +94,7 @@ class Op(IntEnum):
     """The kinds of node. Each comment lists the node's parts."""
 
     NOTHING = auto()  # an empty statement, or a value that holds no address
-    UNKNOWN = auto()  # the operands of something that is not understood
+    UNKNOWN = auto()  # the operands of something that is not understood; `value` is "call" for one through a pointer
     NUMBER = auto()  # `value`
     NULL = auto()
     THIS = auto()
@@ -117,7 +118,7 @@ class Op(IntEnum):
     IF = auto()  # condition, then, else; also for `?:`, `&&` and `||`, which `value` then names
     LOOP = auto()  # condition, body, step
     ELEMENT = auto()  # a pointer to a range, of which this is any element's address; `shape` is the range's
-    SOME = auto()  # statements, any of which may or may not run: the cases of a switch, or handlers
+    SOME = auto()  # statements, any of which may or may not run: the cases of a switch, or a "try", which is `value`
     ASSERT = auto()  # condition
     RETURN = auto()  # value
     THROW = auto()  # value

@@ -96,12 +96,14 @@ class Operation(Enum):
     """A row that starts with `@`: a thunk that the runtime itself calls on a type."""
 
     NEW = auto()  # default-constructs
-    MAKE = auto()  # constructs from parts
+    MAKE = auto()  # constructs from parts; of a set or map, an empty one with the comparator of another
     COPY = auto()
     MOVE = auto()
+    ASSIGN = auto()  # moves one object into another
     TYPE = auto()  # gives the type_info and the size
     DYNAMIC = auto()  # gives the most derived object and its type_info
     SHARE = auto()
+    JOIN = auto()  # gives the shared_ptr that an object knows itself to be in, if any
     RETAIN = auto()  # adds a reference to an object that counts its own
     CATCH = auto()  # followed by the built-in exception that the class derives from
     ARRAY = auto()  # `new T[n]`
@@ -109,7 +111,8 @@ class Operation(Enum):
     AT = auto()
     SET = auto()
     APPEND = auto()
-    SINK = auto()  # moves the last item to an index
+    SINK = auto()  # moves the last items to an index
+    SWAP = auto()  # exchanges the items at two addresses
     ERASE = auto()
     CLEAR = auto()
     DATA = auto()
@@ -128,6 +131,7 @@ class Operation(Enum):
     STORAGE = auto()
     CONVERT = auto()  # a conversion operator, followed by its signature; a class may have several
     DESTROY = auto()
+    DESTRUCT = auto()  # ends an object that is in a room
     DESTROY_ARRAY = auto()
     DESTROY_SUBCLASS = auto()
     UNLOAD = auto()  # frees what LOAD made
@@ -137,7 +141,9 @@ class Operation(Enum):
 
 
 # These take a bare pointer in place of slots. Casts return one too.
-DELETERS = frozenset({Operation.DESTROY, Operation.DESTROY_ARRAY, Operation.DESTROY_SUBCLASS, Operation.UNLOAD})
+DELETERS = frozenset(
+    {Operation.DESTROY, Operation.DESTRUCT, Operation.DESTROY_ARRAY, Operation.DESTROY_SUBCLASS, Operation.UNLOAD}
+)
 CASTS = frozenset({Operation.BASE, Operation.VIRTUAL_BASE, Operation.DOWNCAST})
 
 
@@ -218,7 +224,9 @@ class CallFlag(Flag):
     OPERATOR = auto()  # a mismatch gives NotImplemented
     IMPLICIT = auto()  # a converting constructor
     NO_GIL = auto()
-    NO_EXCEPT = auto()
+    MAY_WAIT = auto()  # releases the GIL if the library starts threads, and C++ holds a Python callback
+    NO_EXCEPT = auto()  # an exception cannot pass through it
+    IN_ROOM = auto()  # its thunk constructs the result where slot 0 points, or on the heap if that is null
     NEXT = auto()  # the __next__ of an iterator
     FIELD = auto()
     BY_OFFSET = auto()  # a field whose row has an offset, not a thunk
@@ -235,10 +243,16 @@ class TypeFlag(Flag):
     SCOPED = auto()
     SIGNED = auto()  # never written: the runtime sets it on integers and enums
     STABLE = auto()  # growing it moves no element
+    LINKED = auto()  # no change to it moves an element, and indexing it takes linear time
+    STANDARD = auto()  # a container of the standard library
     FIXED = auto()  # its length never changes
     MUTATES = auto()  # has members that invalidate what it lent
     LOCKS = auto()  # has a mutex or the like, so another thread may be changing its fields
     ITERATION = auto()  # what `__iter__` gives
+    ROOMS = auto()  # the objects that Python makes go inside their wrappers
+    HEAP = auto()  # C++ may delete its objects, or those of a derived class
+    DESTRUCTOR_WAITS = auto()  # as a call's NO_GIL
+    DESTRUCTOR_MAY_WAIT = auto()  # as a call's MAY_WAIT
     VIRTUAL_DESTRUCTOR = auto()
     EXCEPTION = auto()
     IMPORTED = auto()

@@ -118,6 +118,19 @@ class Classes:
                 return True
         return False
 
+    @remembered(True)
+    def is_plain_data(self, type: Type) -> bool:
+        """Say whether it is only numbers, text and containers of them, and so shares nothing with any thread."""
+        if type.kind is Kind.ARRAY:
+            return self.is_plain_data(type.target)
+        if type.kind is not Kind.RECORD:
+            is_text = type.kind is Kind.POINTER and type.target.kind is Kind.CHAR
+            return type.is_number or type.kind is Kind.ENUM or is_text
+        if type.is_standard:
+            return not table.may_be_shared_with_threads(type) and all(map(self.is_plain_data, type.parts))
+        fields = self.fields(type)
+        return bool(fields) and not self.is_open_ended(type) and all(self.is_plain_data(field.type) for field in fields)
+
     @remembered(False)
     def is_searchable(self, type: Type) -> bool:
         """Say whether every address that an object stores can be found by going through its fields."""

@@ -207,6 +207,13 @@ def suggests_adding_reference(function: Function) -> bool:
     return not {"ref", "retain", "addref", "incref", "reference", "acquire"}.isdisjoint(words(function.name))
 
 
+def suggests_waiting(scope: str, name: str) -> bool:
+    """Say whether a function with no body is the library's own way to lock or wait, as `Mutex::Lock` is."""
+    own, all_words = words(name), {*words(scope.rpartition("::")[2]), *words(name)}
+    is_primitive = not {"mutex", "cond", "condition", "semaphore", "latch", "barrier", "thread"}.isdisjoint(all_words)
+    return is_primitive and "try" not in own and not {"lock", "wait", "await", "join", "acquire"}.isdisjoint(own)
+
+
 def suggests_factory(function: Function) -> bool:
     return not {"create", "make", "new", "clone", "alloc", "release", "open"}.isdisjoint(words(function.name))
 

@@ -16,6 +16,7 @@ from bindwright.contracts import (
     ownership,
     pointers,
     releasing,
+    waiting,
 )
 from bindwright.contracts.facts import Contract, Fact, Findings, Strength
 from bindwright.contracts.library import Library, is_indirect
@@ -45,7 +46,12 @@ ParameterRuleOf = Callable[[Rule, Parameter, int], ValueRule]
 
 
 def infer_contracts(
-    declarations: Sequence[Declaration], evidence: Evidence, rule_of: RuleOf, parameter_rule_of: ParameterRuleOf
+    declarations: Sequence[Declaration],
+    evidence: Evidence,
+    rule_of: RuleOf,
+    parameter_rule_of: ParameterRuleOf,
+    *,
+    may_have_threads: bool = False,
 ) -> "Contracts":
     """`declarations` are all the functions, variables and classes that are to be bound."""
     functions = [d for d in declarations if isinstance(d, Function) and not d.template and not d.deleted]
@@ -55,15 +61,22 @@ def infer_contracts(
     ruled = {record.type.name: rule_of(record) for record in records}
     holds_pointers = {name: rule.holds_pointers for name, rule in ruled.items() if rule.holds_pointers is not None}
     deleters = {name: rule.deleter for name, rule in ruled.items() if rule.deleter}
-    return Contracts(Library(evidence, functions, classes, holds_pointers), deleters, rule_of, parameter_rule_of)
+    library = Library(evidence, functions, classes, holds_pointers)
+    return Contracts(library, deleters, rule_of, parameter_rule_of, may_have_threads)
 
 
 class Contracts:
     """Works each out when it is first asked for, so a function that the planner makes up can have one too."""
 
     def __init__(
-        self, library: Library, deleters: dict[str, str], rule_of: RuleOf, parameter_rule_of: ParameterRuleOf
+        self,
+        library: Library,
+        deleters: dict[str, str],
+        rule_of: RuleOf,
+        parameter_rule_of: ParameterRuleOf,
+        may_have_threads: bool,
     ) -> None:
+        self._may_have_threads = may_have_threads
         self._library, self._deleters = library, deleters
         self._rule_of, self._parameter_rule_of = rule_of, parameter_rule_of
         self._known: dict[str, Contract] = {}
@@ -87,13 +100,16 @@ class Contracts:
         found = self._ruled(rule, ())
         if isinstance(declaration, Variable):
             found.add(self._of_field(declaration))
-        elif isinstance(declaration, Record) and self._must_not_be_copied(declaration, rule):
-            found.add([Fact("call", "copyable", False, "body")])
+        elif isinstance(declaration, Record):
+            if self._must_not_be_copied(declaration, rule):
+                found.add([Fact("call", "copyable", False, "body")])
+            found.add(waiting.of_class(self._library, declaration.type, may_have_threads=self._may_have_threads))
         return _folded(rule, 0, list(found.facts.values()))
 
     def _of_function(self, subject: Subject, rule: Rule) -> Contract:
         # This one depends on the answers for other functions, so it is asked apart from those.
         subject.found.add(releasing.infer(subject, self._keeps_in_fields))
+        subject.found.add(waiting.of_function(self._library, subject.function, may_have_threads=self._may_have_threads))
         checks = [] if rule.inferred_checks is False else [*assertions.infer(subject), *indices.infer(subject)]
         return _folded(rule, len(subject.types), [*subject.found.facts.values(), *checks])
 
@@ -111,6 +127,8 @@ class Contracts:
 
     def _ruled(self, rule: Rule, parameters: Sequence[Parameter]) -> Findings:
         found = Findings()
+        about_call = {"release_gil": rule.release_gil, "noexcept": rule.noexcept}
+        found.add(Fact("call", key, value, "rule") for key, value in about_call.items() if value is not None)
         ruled: dict[Of, ValueRule | None] = {"self": rule.this, "result": rule.result}
         if rule.params:
             ruled |= {at: self._parameter_rule_of(rule, parameter, at) for at, parameter in enumerate(parameters)}

@@ -17,6 +17,7 @@ from bindwright.plan.members.findings import MODULE_HEADER, Finding, Member
 from bindwright.plan.members.pointer_api import pointer_rows
 from bindwright.plan.members.properties import with_properties
 from bindwright.plan.members.protocols import implied_rows
+from bindwright.plan.members.rooms import with_rooms
 from bindwright.plan.members.storage import with_storage_rows
 from bindwright.vocabulary import ROOT_KEY, Operation, TableKind, TypeFlag, UseFlag
 
@@ -45,6 +46,7 @@ def assemble(
         finished.append(replace(table, rows=tuple(rows)))
         twins |= dropped
     finished = with_storage_rows(inventory, with_deleters_marked(finished), records)
+    finished = with_rooms(inventory, finished, records)
     return sorted(
         _with_mutation_flags(inventory, finished, records), key=lambda table: (table.key, table.header)
     ), twins

@@ -37,7 +37,7 @@ def make_plan(
     only: Sequence[str],
     threads: bool,
 ) -> Plan:
-    inventory = survey(preset, unit, compiler, evidence, symbols, imported, only)
+    inventory = survey(preset, unit, compiler, evidence, symbols, imported, only, threads=threads)
     runtime_needs = memory_view_needs(inventory) if preset.pointer_api else {}
     findings = _bind_all(inventory, unit, threads)
     module_flags = type_flags_where({TypeFlag.POINTER_API: preset.pointer_api, TypeFlag.THREADS: threads})
@@ -65,11 +65,17 @@ def survey(
     symbols: Container[str],
     imported: Mapping[str, str],
     only: Sequence[str],
+    *,
+    threads: bool = False,
 ) -> Inventory:
     selection = select(unit.declarations, preset.rules, compiler, imported, only)
     records = selection.hierarchy.records
     classes = [records[name] for name in (*selection.classes, *imported) if name in records]
-    contracts = infer_contracts(selection.declarations, evidence, selection.rules.of, for_parameter)
+    # A module that this one imports may start them.
+    may_have_threads = threads or bool(preset.imports)
+    contracts = infer_contracts(
+        selection.declarations, evidence, selection.rules.of, for_parameter, may_have_threads=may_have_threads
+    )
     return Inventory(
         compiler=compiler,
         selection=selection,

@@ -160,6 +160,7 @@ class Rule(_Table, frozen=True, kw_only=True):
     native_array: bool | None = None
     holds_pointers: bool | None = None
     copyable: bool | None = None  # false offers no copy of the class, though C++ would compile one
+    heap: bool | None = None  # C++ that is not bound here may delete its objects
     deleter: str | None = None
     retain: str | None = None
     container: Container | None = None
@@ -167,7 +168,8 @@ class Rule(_Table, frozen=True, kw_only=True):
     caster: Caster | None = None
 
     bytes: bool | Literal["values"] | None = None
-    release_gil: bool | None = None
+    release_gil: bool | Literal["with_callbacks"] | None = None
+    noexcept: bool | None = None  # an exception from a callback cannot pass through the call
     inferred_checks: bool | None = None  # false drops the `before` checks that were inferred
     before: list[Check | str] = []
     after: list[Check | str] = []

@@ -54,6 +54,31 @@ PARALLEL = _names(  # every further iterator is as long as the first range
 )
 WRITING = ("copy", "move", "transform", "fill", "replace", "generate", "merge", "set_", "uninitialized")  # prefixes
 
+# Waiting.
+_LOCKING = _names("lock lock_shared try_lock_for try_lock_until try_lock_shared_for try_lock_shared_until")
+_WAITING = _names("wait wait_for wait_until")
+_MUTEXES = "mutex timed_mutex recursive_mutex recursive_timed_mutex shared_mutex shared_timed_mutex"
+_GUARDS = _names("lock_guard unique_lock scoped_lock shared_lock", "std::")
+_WAITING_METHODS = {
+    **dict.fromkeys(_names(_MUTEXES, "std::") | _GUARDS, _LOCKING),
+    **dict.fromkeys(
+        _names("condition_variable condition_variable_any atomic atomic_flag __atomic_base", "std::"), _WAITING
+    ),
+    **dict.fromkeys(_names("future shared_future __basic_future", "std::"), _WAITING | {"get"}),
+    **dict.fromkeys(_names("latch barrier", "std::"), _WAITING | {"arrive_and_wait"}),
+    **dict.fromkeys(_names("thread jthread", "std::"), _names("join")),
+    "std::counting_semaphore": _names("acquire try_acquire_for try_acquire_until"),
+}
+_WAITING_FUNCTIONS = _names("sleep_for sleep_until yield lock async")
+JOINED_WHEN_DESTROYED = _names("jthread future", "std::")
+WAITING_C_FUNCTIONS = _names(
+    "sleep usleep nanosleep clock_nanosleep pause sched_yield poll ppoll select pselect epoll_wait epoll_pwait "
+    "wait waitpid waitid system flock accept accept4 connect recv recvfrom recvmsg sigwait "
+    "sem_wait sem_timedwait pthread_join pthread_cond_wait pthread_cond_timedwait pthread_barrier_wait "
+    "pthread_mutex_lock pthread_mutex_timedlock pthread_rwlock_rdlock pthread_rwlock_wrlock pthread_spin_lock "
+    "thrd_join thrd_sleep mtx_lock mtx_timedlock cnd_wait cnd_timedwait"
+)
+
 
 class CFunction(Struct, frozen=True):
     """Each number is an argument's position."""
@@ -106,6 +131,23 @@ def hides_contents(type: Type) -> bool:
     """Say whether a search of a standard object would miss the addresses that it holds."""
     name = type.template or type.name
     return name in OPAQUE or name in SMART_POINTERS
+
+
+def may_be_shared_with_threads(type: Type) -> bool:
+    name = type.template or type.name
+    return hides_contents(type) or name in _WAITING_METHODS or "atomic" in name or "stream" in name
+
+
+def waits(owner: str, name: str, *, is_constructor: bool) -> bool:
+    """Say whether a call waits, sleeps, joins or takes a lock. `owner` is empty for a free function."""
+    if not owner:
+        return name in _WAITING_FUNCTIONS or name in WAITING_C_FUNCTIONS
+    return owner in _GUARDS if is_constructor else name in _WAITING_METHODS.get(owner, ())
+
+
+def calls_anything(owner: str, name: str) -> bool:
+    """Say whether it runs a callable that the body may not show."""
+    return name == "operator()" and owner in OPAQUE if owner else name in _names("invoke apply call_once")
 
 
 def has_plain_deleter(smart_pointer: Type) -> bool:

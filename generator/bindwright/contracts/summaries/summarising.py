@@ -23,6 +23,7 @@ from bindwright.contracts.summaries.effects import (
     argument,
     in_order,
 )
+from bindwright.contracts.summaries.reach import Reach
 from bindwright.contracts.summaries.walk import Walk
 from bindwright.evidence import Body, Evidence, Field, Node
 from bindwright.model import Kind
@@ -35,6 +36,7 @@ class Summaries:
         self._evidence = evidence
         self._summaries: dict[str, Summary | None] = {}  # None for no body, and for one that is under way
         self._asserts: dict[str, Asserts] = {}
+        self.reach = Reach(evidence)
 
     def of(self, key: str) -> Summary | None:
         if key in self._summaries:
@@ -47,7 +49,9 @@ class Summaries:
                 self._summaries[current] = self._summarise(current, body)
             elif current not in self._summaries:
                 self._summaries[current] = None
-                if body := self._evidence.body(current):
+                body = self._evidence.body(current)
+                self.reach.note(current, body)
+                if body:
                     waiting.append((current, body))
                     waiting += [(callee.key, None) for callee in body.callees if not standard.describes(callee)]
         return self._summaries[key]

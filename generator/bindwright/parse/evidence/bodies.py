@@ -190,7 +190,7 @@ class _BodyReader(ExpressionReader):
 
     def _try(self, cursor: Cursor) -> Node:
         attempt, *handlers = map(self.statement, children(cursor))
-        return Node(Op.SOME, (attempt, *handlers))
+        return Node(Op.SOME, (attempt, *handlers), value="try")
 
     def _return(self, cursor: Cursor) -> Node:
         return Node(Op.RETURN, tuple(bound(self.expression(value), self._result) for value in operands(cursor)))

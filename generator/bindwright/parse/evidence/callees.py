@@ -1,6 +1,6 @@
 """Which function does a call reach, and where is its definition? Each is read once, however often it is called."""
 
-from clang.cindex import Cursor, CursorKind
+from clang.cindex import Cursor, CursorKind, ExceptionSpecificationKind
 
 from bindwright.evidence import Callee
 from bindwright.model import Kind
@@ -10,6 +10,7 @@ from bindwright.parse.libclang import lib
 
 CONSTRUCTOR = CursorKind.CONSTRUCTOR.value
 CALLABLE = libclang.kinds("FUNCTION_DECL", "CXX_METHOD", "CONSTRUCTOR", "DESTRUCTOR", "CONVERSION_FUNCTION")
+_NOEXCEPT = ExceptionSpecificationKind.BASIC_NOEXCEPT.value
 _FREE_FUNCTION, _FINAL = CursorKind.FUNCTION_DECL.value, CursorKind.CXX_FINAL_ATTR.value
 
 
@@ -92,4 +93,5 @@ class Callees:
             is_public=libclang.access(function) == "public",
             is_memberwise=is_copying and bool(lib.clang_CXXMethod_isDefaulted(function)),
             is_standard=is_standard,
+            is_noexcept=lib.clang_getCursorExceptionSpecificationType(function) == _NOEXCEPT,
         )

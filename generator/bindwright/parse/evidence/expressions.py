@@ -229,7 +229,7 @@ class ExpressionReader:
         if callee is None:
             parts = self._all(operands(cursor))
             is_elided_copy = len(parts) == 1 and shape.type.kind is Kind.RECORD and parts[0].shape.type == shape.type
-            return parts[0] if is_elided_copy else Node(Op.UNKNOWN, parts, shape)
+            return parts[0] if is_elided_copy else Node(Op.UNKNOWN, parts, shape, "call")
         given = [lib.clang_Cursor_getArgument(cursor, at) for at in range(lib.clang_Cursor_getNumArguments(cursor))]
         this = self._this_of(cursor, callee, given)
         written = self._all(given)

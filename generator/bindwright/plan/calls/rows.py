@@ -143,7 +143,9 @@ def _row(
 ) -> CallRow:
     function, flags, rule = call.function, call.flags, contract.rule
     if rule.release_gil:
-        flags |= CallFlag.NO_GIL
+        flags |= CallFlag.NO_GIL if rule.release_gil is True else CallFlag.MAY_WAIT
+    if rule.noexcept:
+        flags |= CallFlag.NO_EXCEPT
     if function.virtual and call.verb is Verb.METHOD:
         flags |= CallFlag.VIRTUAL
     passed = [argument for argument in arguments if argument.is_passed]

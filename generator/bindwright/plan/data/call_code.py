@@ -105,6 +105,7 @@ class Callee(Struct, frozen=True):
     type: Type = VOID
     text: str = ""
     function: Function | None = None  # a protected method is picked from its overloads by its type
+    uses_room: bool = False  # it constructs inside the wrapper
 
 
 class Returning(Enum):
@@ -112,6 +113,7 @@ class Returning(Enum):
 
     NOTHING = auto()
     VALUE = auto()
+    VALUE_IN_ROOM = auto()  # inside its wrapper
     REFERENCE = auto()
     POINTER = auto()
     POINTEE = auto()  # the value that a pointer points to

@@ -47,6 +47,7 @@ class Class(Subject, frozen=True, kw_only=True):
     is_standard_exception: bool = False
     deleter: NamedFunction | None = None
     retain: NamedFunction | None = None
+    uses_room: bool = False  # a copy is constructed inside its wrapper
 
 
 class Derived(Subject, frozen=True):
@@ -73,6 +74,10 @@ class Sequence(Subject, frozen=True, kw_only=True):
     own_append: str = ""  # from a rule
 
 
+class CArray(Subject, frozen=True):
+    template = "c_array"
+
+
 class Keyed(Subject, frozen=True, kw_only=True):
     """A mapping, or a set if it has no `item`."""
 
@@ -81,6 +86,7 @@ class Keyed(Subject, frozen=True, kw_only=True):
     item: Carrier | None = None
     is_item_assignable: bool = True
     is_standard: bool = True
+    is_hashed: bool = False
 
 
 class Optional(Subject, frozen=True):

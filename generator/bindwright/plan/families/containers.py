@@ -2,9 +2,10 @@
 
 from msgspec.structs import replace
 
-from bindwright.model import Type
+from bindwright.model import Kind, Type
 from bindwright.plan.data.annotations import Annotation, bound
 from bindwright.plan.data.type_code import Subject
+from bindwright.plan.data.uses import Need
 from bindwright.plan.data.values import Value
 from bindwright.plan.families.common import Draft
 from bindwright.plan.inventory import Inventory
@@ -23,6 +24,11 @@ def start_container(inventory: Inventory, kind: TableKind, subject: Subject) -> 
     is_stable = ruled.stable if ruled else like(inventory.rules, subject.type) in _STABLE
     if is_stable:
         draft.flags |= TypeFlag.STABLE
+    if subject.type.is_standard and not ruled:
+        draft.flags |= TypeFlag.STANDARD
+    if kind is not TableKind.SPAN and subject.type.kind is not Kind.ARRAY:
+        # A view takes its container with it when Python overwrites that.
+        draft.rows.append(draft.operations.optional(Operation.MOVE, Need.EDIT))
     return draft
 
 

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from bindwright.model import Type
+from bindwright.model import Kind, Type
 from bindwright.plan.data import type_code
 from bindwright.plan.data.annotations import COLLECTION, DICT, MAPPING, MAPPING_VIEW, SET, SET_VIEW
 from bindwright.plan.data.uses import READ, WRITE, Need, needs_of
@@ -11,6 +11,8 @@ from bindwright.plan.families.common import Draft
 from bindwright.plan.families.containers import element, live_annotation, start_container
 from bindwright.plan.inventory import Inventory
 from bindwright.vocabulary import Operation, TableKind
+
+_STATELESS = ("std::less", "std::greater", "std::hash", "std::equal_to", "std::allocator")
 
 
 def mapping(inventory: Inventory, type: Type) -> Value:
@@ -52,10 +54,16 @@ def unique_set(inventory: Inventory, type: Type) -> Value:
 
 
 def _start(inventory: Inventory, kind: TableKind, subject: type_code.Keyed, key: Value) -> Draft:
-    draft = start_container(inventory, kind, subject)
+    type = subject.type
+    draft = start_container(inventory, kind, replace(subject, is_hashed="unordered" in type.template))
     operations = draft.operations
+    comparators = type.parts[2 if kind is TableKind.MAPPING else 1 :] if type.is_standard else ()
+    # One that is made by default would be null.
+    if not any(one.kind is Kind.POINTER or one.template == "std::function" for one in comparators):
+        draft.rows.append(operations.essential(Operation.NEW, Need.IN))
+    if any(one.template not in _STATELESS for one in comparators):
+        draft.rows += [operations.optional(Operation.MAKE, Need.EDIT), operations.optional(Operation.COPY, Need.IN)]
     draft.rows += [
-        operations.essential(Operation.NEW, Need.IN),
         operations.essential(Operation.SIZE, Need.VIEW),
         operations.essential(Operation.EACH, READ),
         replace(operations.optional(Operation.FIND, Need.VIEW), needs=needs_of([key.use(Need.IN)])),

@@ -15,6 +15,7 @@ from bindwright.plan.data.annotations import (
     builtin,
 )
 from bindwright.plan.data.outcomes import Unbindable
+from bindwright.plan.data.rows import Operations
 from bindwright.plan.data.type_code import Indexing
 from bindwright.plan.data.uses import READ, WRITE, Need, Use, needs_of
 from bindwright.plan.data.values import Rank, Value
@@ -42,6 +43,9 @@ def sequence(inventory: Inventory, type: Type) -> Value:
     if _can_set(type.target, item):
         # An array has no APPEND, so it is filled through SET.
         draft.rows.append(draft.operations.optional(Operation.SET, WRITE if style is Like.ARRAY else Need.EDIT))
+        _add_swapping(draft, item)
+    if style is Like.LIST:
+        draft.flags |= TypeFlag.LINKED
     if style is Like.ARRAY:
         draft.flags |= TypeFlag.FIXED
     else:
@@ -58,6 +62,9 @@ def c_array(inventory: Inventory, type: Type) -> Value:
     is_flat = _add_reading(draft, is_contiguous=True)
     if _can_set(type.target, item):
         draft.rows.append(draft.operations.optional(Operation.SET, Need.EDIT))
+        _add_swapping(draft, item)
+        leaving = Operations(draft.key, type_code.CArray(type))
+        draft.rows += [leaving.optional(Operation.COPY, Need.EDIT), leaving.optional(Operation.DESTROY, Need.EDIT)]
     return _finish(draft, [item.as_part("item")], item, is_flat)
 
 
@@ -74,7 +81,7 @@ def _sorted(inventory: Inventory, type: Type, item_type: Type) -> Value:
     item = element(inventory, item_type)
     subject = type_code.Sequence(type, item=item.carrier, indexing=Indexing.WALK, is_sorted=True)
     draft = start_container(inventory, TableKind.SEQUENCE, subject)
-    draft.flags |= TypeFlag.READ_ONLY
+    draft.flags |= TypeFlag.READ_ONLY | TypeFlag.LINKED
     _add_reading(draft, is_contiguous=False)
     draft.rows += [
         draft.operations.essential(Operation.NEW, Need.IN),
@@ -126,6 +133,12 @@ def _can_set(item_type: Type, item: Value) -> bool:
     return not item_type.const and item_type.kind is not Kind.ARRAY and item.assignable
 
 
+def _add_swapping(draft: Draft, item: Value) -> None:
+    """Numbers and text are put in order by assigning them, as they have no wrappers that would have to follow."""
+    if item.carrier.is_by_address and not item.is_text:
+        draft.rows.append(draft.operations.optional(Operation.SWAP, Need.EDIT))
+
+
 def _add_reading(draft: Draft, *, is_contiguous: bool) -> bool:
     """Say whether the sequence is flat."""
     item = draft.type.target
@@ -143,8 +156,6 @@ def _add_reading(draft: Draft, *, is_contiguous: bool) -> bool:
 def _add_growing(inventory: Inventory, draft: Draft, subject: type_code.Sequence, item: Value, is_flat: bool) -> None:
     add, optional = draft.rows.append, draft.operations.optional
     is_standard = inventory.rules.of_type(draft.type).container is None
-    if not is_standard:
-        draft.includes.append("iterator")
     # A flat vector is filled by RESIZE and DATA, and any other by RESERVE and APPEND.
     add(optional(Operation.APPEND, Need.EDIT if is_flat and is_standard else WRITE))
     if item.assignable:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from bindwright.contracts.waiting import WITH_CALLBACKS
 from bindwright.model import Record
 from bindwright.plan.data import type_code
 from bindwright.plan.data.annotations import bound, builtin
@@ -50,8 +51,11 @@ def is_handle(inventory: Inventory, record: Record) -> bool:
 def _flags(inventory: Inventory, record: Record, is_exception: bool) -> TypeFlag:
     rule, can = inventory.rules.of(record), inventory.can(record.type)
     is_only_named = not record.in_scope and not inventory.selection.classes[record.type.name]
+    waits = inventory.contracts.of(record).rule.release_gil
     return type_flags_where(
         {
+            TypeFlag.DESTRUCTOR_WAITS: waits is True,
+            TypeFlag.DESTRUCTOR_MAY_WAIT: waits == WITH_CALLBACKS,
             TypeFlag.PRIVATE: rule.private or is_only_named,
             TypeFlag.POINTS: inventory.points_to(record.type.name),
             TypeFlag.HANDLE: is_handle(inventory, record),
@@ -101,9 +105,13 @@ def _ownership(inventory: Inventory, record: Record, operations: Operations) -> 
         # One that no header declares is needed only for an element that leaves its container.
         wanted = ALL if moves and inventory.selection.classes[record.type.name] else Need.EDIT | READ
         yield replace(operations.trusted(Operation.MOVE, wanted), declarations=tuple(moves))
+    if can.assignable or can.move_assignable:
+        # What C++ writes to the elements of a container goes back to the objects that they were copied from.
+        yield operations.optional(Operation.ASSIGN, Need.OUT | Need.EDIT)
     bases = inventory.hierarchy.lineage(record.type.name)
     if can.destructible and any(base.type.template == "std::enable_shared_from_this" for base in bases):
         yield operations.optional(Operation.SHARE)
+        yield operations.optional(Operation.JOIN)
     if rule.native_array and can.default_constructible:
         yield operations.optional(Operation.ARRAY)
         yield operations.optional(Operation.DESTROY_ARRAY)

@@ -12,19 +12,21 @@ from bindwright.model import Record, Type
 from bindwright.plan.data.rows import CallRow, OperationRow, Operations
 from bindwright.plan.data.tables import Table, type_flags_where
 from bindwright.plan.data.type_code import Holder, Route, Step
-from bindwright.plan.data.uses import RESULT, field_word
+from bindwright.plan.data.uses import RESULT, Use, field_word
 from bindwright.plan.inventory import Inventory
 from bindwright.plan.members.parts import Part, fields_of, has_locks
 from bindwright.plan.members.storage_routes import StorageFinder
-from bindwright.vocabulary import Operation, TypeFlag, UseFlag
+from bindwright.vocabulary import CallFlag, Operation, TypeFlag, UseFlag
 
+_POINTING_INTO = TypeFlag.HANDLE | TypeFlag.ITERATION
 _SEARCHED_FOR = UseFlag.IF_STORED | UseFlag.IN_FIELDS
 
 
 def with_storage_rows(inventory: Inventory, tables: list[Table], records: Mapping[str, Record]) -> list[Table]:
     calls = [(table.key, row) for table in tables for row in table.call_rows]
     uses = [use for _, row in calls for use in (*row.parameters, row.result) if use]
-    moving = _with_bases(inventory, records, {use.key for use in uses if use.has(UseFlag.MOVES)})
+    moved_by_calls = {use.key for use in uses if use.has(UseFlag.MOVES)}
+    moving = _with_bases(inventory, records, moved_by_calls | set(_lending_what_python_can_move(tables)))
     keeping = _with_bases(inventory, records, {key for scope, row in calls for key in _searched_keepers(scope, row)})
     writer = _RowWriter(inventory, sorted({name for use in uses for name in (*use.fields, *use.shifts)}))
     return [
@@ -35,13 +37,35 @@ def with_storage_rows(inventory: Inventory, tables: list[Table], records: Mappin
     ]
 
 
+def _lending_what_python_can_move(tables: list[Table]) -> Iterator[str]:
+    """Python can change a public field by itself, and a method may have lent a span or a reference into that."""
+    by_key = {table.key: table for table in tables}
+
+    def is_changeable(use: Use) -> bool:
+        table = by_key.get(use.key)
+        is_writable = use.has(UseFlag.REF) and not use.has(UseFlag.CONST)
+        return is_writable and table is not None and not table.flags & (TypeFlag.TRIVIAL | TypeFlag.FIXED)
+
+    def lends(use: Use) -> bool:
+        table = by_key.get(use.key)
+        return table is not None and bool(use.has(UseFlag.REF | UseFlag.PTR) or table.flags & _POINTING_INTO)
+
+    for table in tables:
+        results = [(CallFlag.FIELD in row.flags, row.result, row.name) for row in table.call_rows if row.result]
+        has_field = any(is_field and is_changeable(use) for is_field, use, _ in results)
+        # An assignment returns the object itself.
+        if has_field and any(not is_field and lends(use) and "assign" not in name for is_field, use, name in results):
+            yield table.key
+
+
 def _searched_keepers(scope: str, row: CallRow) -> Iterator[str]:
     keys = {use.name: use.key for use in row.parameters}
     keys[RESULT] = row.result.key if row.result and row.result.need else scope
     for use in filter(None, (*row.parameters, row.result)):
         if use.has(UseFlag.RELEASES):
             yield use.key
-        if use.has(_SEARCHED_FOR):
+        # A pin is checked by a search too.
+        if use.has(_SEARCHED_FOR) or (use.has(UseFlag.KEEP) and CallFlag.FIELD in row.flags):
             yield from (keys.get(keeper, "") for keeper in use.keepers or ["self" if "self" in keys else RESULT])
 
 

@@ -23,6 +23,7 @@ class Abilities(Struct, frozen=True):
     abstract: bool = False
     final: bool = False
     virtual_destructor: bool = False
+    fits_room: bool = False  # its alignment and its way of allocating let it be constructed inside a wrapper
 
 
 NO_ABILITIES = Abilities()

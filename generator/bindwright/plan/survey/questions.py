@@ -19,6 +19,7 @@ _TRAITS = {
     "abstract": "__is_abstract({0})",
     "final": "__is_final({0})",
     "virtual_destructor": "__has_virtual_destructor({0})",
+    "fits_room": "bwrt::kFitsRoom<{0}>",
 }
 TRAITS = tuple(_TRAITS)
 _TRAIT_BITS = " | ".join(f"{trait} << {bit}" for bit, trait in enumerate(_TRAITS.values()))

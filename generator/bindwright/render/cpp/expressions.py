@@ -73,6 +73,11 @@ def give(carrier: Carrier, value: str) -> str:
     return show(carrier, RESULT_SLOT, value)
 
 
+def new_expression(uses_room: bool) -> str:
+    """Return the start of a `new`. The runtime says in the result's slot where the room is, if there is one."""
+    return f"::new ({RESULT_SLOT})" if uses_room else "new"
+
+
 def forward(variable: str) -> str:
     """Pass a reference on as the kind of reference that it is."""
     return f"static_cast<decltype({variable})>({variable})"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bindwright.plan.data.call_code import Callee, Invocation
-from bindwright.render.cpp.expressions import unexpanded
+from bindwright.render.cpp.expressions import new_expression, unexpanded
 from bindwright.spelling import spell, spell_arguments, spell_name
 
 
@@ -21,11 +21,11 @@ def invocation(callee: Callee, operands: Sequence[str]) -> str:
         case Invocation.PROTECTED_METHOD:
             return f"(({operands[0]}).*bw_method)({rest})"
         case Invocation.CONSTRUCTOR:
-            return f"new {spell(callee.type)}({listed})"
+            return f"{new_expression(callee.uses_room)} {spell(callee.type)}({listed})"
         case Invocation.AGGREGATE:
-            return f"new {spell(callee.type)}{{{listed}}}"
+            return f"{new_expression(callee.uses_room)} {spell(callee.type)}{{{listed}}}"
         case Invocation.FACTORY:
-            return f"new {spell(callee.type)}({_function(callee, '')}({listed}))"
+            return f"{new_expression(callee.uses_room)} {spell(callee.type)}({_function(callee, '')}({listed}))"
         case Invocation.OVERRIDER:
             return f"new {callee.text}({listed})"
         case Invocation.READ | Invocation.WRITE | Invocation.CAST_AND_WRITE | Invocation.WRITE_CHARACTERS:

@@ -37,6 +37,7 @@ def _environment() -> jinja2.Environment:
     jinja.globals |= {
         "give": expressions.give,
         "name_self": expressions.name_self,
+        "new_expression": expressions.new_expression,
         "place": expressions.place,
         "show": expressions.show,
         "slot_at": expressions.slot_at,

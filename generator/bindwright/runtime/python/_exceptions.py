@@ -8,6 +8,7 @@ from ._support import names_in, package
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 
@@ -66,4 +67,57 @@ def complete_exception(exception: Any, bound: Any) -> None:
         is_pointer_method = type(member) is type(forwarded)
         if not name.startswith("_") and not hasattr(BaseException, name) and not is_pointer_method:
             setattr(exception, name, forwarded(name, member))
-    exception.__reduce__ = lambda self: (type(self), self.args)
+    exception.__reduce__ = _reduce
+    exception.__copy__ = _copy
+
+
+class _Snapshot:
+    """Stands in for the C++ object of an exception that was pickled."""
+
+    def __init__(self, thrown: object) -> None:
+        self._fields: dict[str, object] = {}
+        self._results: dict[str, object] = {}
+        for name in dir(thrown):
+            member = getattr(type(thrown), name, None)
+            if type(member).__name__ == "property":
+                _remember(self._fields, name, lambda name=name: getattr(thrown, name))
+            elif not name.startswith("_") and _is_getter(member):
+                _remember(self._results, name, getattr(thrown, name))
+
+    def __getattr__(self, name: str) -> object:
+        if name in vars(self).get("_fields", ()):
+            return self._fields[name]
+        if name in vars(self).get("_results", ()):
+            return lambda: self._results[name]
+        raise AttributeError(f"`{name}` needs the C++ exception, and could not be pickled with it")
+
+
+def _is_getter(member: object) -> bool:
+    import inspect
+
+    if type(member).__name__ != "method":
+        return False
+    signature = inspect.signature(member)  # type: ignore[arg-type]
+    return len(signature.parameters) == 1 and signature.return_annotation not in (None, "None")
+
+
+def _remember(values: dict[str, object], name: str, read: Callable[..., object]) -> None:
+    import contextlib
+    import pickle
+
+    # What cannot be read or pickled is left out.
+    with contextlib.suppress(Exception):
+        values[name] = pickle.loads(pickle.dumps(read()))
+
+
+def _reduce(error: BaseException) -> tuple[object, ...]:
+    state = dict(vars(error))
+    if "_cpp" in state and not isinstance(state["_cpp"], _Snapshot):
+        state["_cpp"] = _Snapshot(state["_cpp"])
+    return type(error), error.args, state
+
+
+def _copy(error: BaseException) -> BaseException:
+    copied = type(error)(*error.args)
+    vars(copied).update(vars(error))
+    return copied

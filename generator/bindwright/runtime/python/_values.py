@@ -66,6 +66,27 @@ def refill(container: Any, items: Any) -> None:
         container[:] = items
 
 
+def write_back(container: Any, written: Any, updated: set[int] | None = None) -> None:
+    """Refill a list or a dict that C++ had a copy of. What it wrote to an object goes to the object that was there."""
+    if not isinstance(written, list | dict) or isinstance(written, dict) != isinstance(container, dict):
+        refill(container, written)
+        return
+    updated = set() if updated is None else updated
+    places = written if isinstance(written, dict) else range(len(written))
+    for place in places:
+        is_there = place in container if isinstance(written, dict) else place < len(container)
+        # An object that is there twice can take only one of the two values.
+        if not is_there or id(given := container[place]) in updated:
+            continue
+        updated.add(id(given))
+        if type(given) in (list, dict) and type(given) is type(written[place]):
+            write_back(given, written[place], updated)
+        elif not package._bindings.assign_in_place(given, written[place]):
+            continue
+        written[place] = given
+    refill(container, written)
+
+
 def detached(value: Any) -> Any:
     """Return a value that stays right when the field that it is assigned to is emptied."""
     if hasattr(value, "_copied_items"):

@@ -3,12 +3,31 @@
 
 #include <pybind11/pybind11.h>
 
+#include <chrono>
+#include <limits>
 #include <memory>
 #include <utility>
 
 #include "table.h"
 
 namespace bwrt {
+
+inline void check_range(pybind11::handle, const void*) {}
+
+// pybind11 lets a duration wrap round if its count cannot hold the value.
+template <class Count, class Period>
+void check_range(pybind11::handle source, const std::chrono::duration<Count, Period>*) {
+  if constexpr (std::numeric_limits<Count>::is_integer) {
+    double seconds =
+        PyFloat_Check(source.ptr()) ? source.cast<double>() : source.attr("total_seconds")().cast<double>();
+    double count = seconds * Period::den / Period::num;
+    using Limits = std::numeric_limits<Count>;
+    if (!(count > Limits::lowest() - 1.0 && count < Limits::max() + 1.0)) {
+      PyErr_SetString(PyExc_OverflowError, "the duration is out of range for its C++ type");
+      throw pybind11::error_already_set();
+    }
+  }
+}
 
 template <class T>
 struct Caster {
@@ -27,6 +46,7 @@ struct Caster {
     loaded->source = pybind11::reinterpret_borrow<pybind11::object>(static_cast<PyObject*>(slots[1].p));
     slots[0].p = nullptr;
     if (!loaded->converter.load(loaded->source, slots[2].i != 0)) return;
+    check_range(loaded->source, static_cast<T*>(nullptr));
     loaded->value.reset(new T(pybind11::detail::cast_op<T>(std::move(loaded->converter))));
     slots[0].p = loaded->value.get();
     slots[1].p = loaded.release();

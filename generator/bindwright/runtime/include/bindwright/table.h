@@ -212,21 +212,103 @@ struct Expose {
   friend auto member_of(Member<Name>) { return pointer_to_member; }
 };
 
-// Moves the last item of a sequence to `index`.
+// The iterator at an index. A list is walked from its nearer end.
 template <class Sequence>
-void sink_last(Sequence& items, std::size_t index) {
-  auto at = items.end();
-  --at;
-  typename Sequence::value_type last(static_cast<typename Sequence::value_type&&>(*at));
-  for (std::size_t place = items.size() - 1; place > index; --place) {
-    auto after = at;
-    *after = static_cast<typename Sequence::value_type&&>(*--at);
+auto nth(Sequence& items, std::size_t index, int) -> decltype(items.begin() + 0) {
+  return items.begin() + index;
+}
+template <class Sequence, class Iterator = decltype(declval<Sequence&>().begin())>
+auto nth(Sequence& items, std::size_t index, long)
+    -> decltype(Iterator(--declval<Iterator&>()), items.size(), Iterator()) {
+  std::size_t size = items.size();
+  Iterator at = index > size / 2 ? items.end() : items.begin();
+  if (index > size / 2) {
+    for (; index < size; ++index) --at;
+  } else {
+    for (; index; --index) ++at;
   }
-  *at = static_cast<typename Sequence::value_type&&>(last);
+  return at;
+}
+template <class Sequence>
+auto nth(Sequence& items, std::size_t index, ...) {
+  auto at = items.begin();
+  for (; index; --index) ++at;
+  return at;
 }
 
-// Hands slot 0 to whoever is walking a container. `part` says which of its element types that is.
-void visit(Slot* slots, int part);
+// The two may be the proxies of a vector<bool>.
+template <class Item, class Reference>
+void swap_items(Reference&& one, Reference&& other) {
+  Item spare(static_cast<Item&&>(one));
+  one = static_cast<Item&&>(other);
+  other = static_cast<Item&&>(spare);
+}
+
+template <class Item, class Iterator>
+void reverse_items(Iterator first, Iterator end) {
+  for (; first != end && first != --end; ++first) swap_items<Item>(*first, *end);
+}
+
+// Moves the last `count` items of a sequence to `index`. Those of a list stay where they are.
+template <class Sequence>
+auto sink_last(Sequence& items, std::size_t index, std::size_t count, int)
+    -> decltype(items.splice(items.end(), items)) {
+  items.splice(nth(items, index, 0), items, nth(items, items.size() - count, 0), items.end());
+}
+template <class Sequence>
+auto sink_to_front(Sequence& items, std::size_t count, int) -> decltype(items.pop_front(), true) {
+  for (; count; --count) {
+    items.push_front(move(items.back()));
+    items.pop_back();
+  }
+  return true;
+}
+template <class Sequence>
+bool sink_to_front(Sequence&, std::size_t, long) {
+  return false;
+}
+template <class Sequence>
+void sink_last(Sequence& items, std::size_t index, std::size_t count, long) {
+  if (index == 0 && sink_to_front(items, count, 0)) return;
+  using Item = typename Sequence::value_type;
+  auto first = nth(items, index, 0), middle = nth(items, items.size() - count, 0);
+  reverse_items<Item>(first, middle);
+  reverse_items<Item>(middle, items.end());
+  reverse_items<Item>(first, items.end());
+}
+
+// Hands slot 0 to whoever is walking a container, and returns whether to go on. `part` says which of its element
+// types that is.
+bool visit(Slot* slots, int part);
+
+// A C array, which can be copied as a member.
+template <class Array>
+struct Boxed {
+  Array items;
+};
+
+template <class T>
+void destruct(T* object) {
+  object->~T();
+}
+
+// Whether nothing about the class itself stops its objects from being constructed inside their wrappers.
+template <class T, class = void*>
+constexpr bool kHasOwnNew = false;
+template <class T>
+constexpr bool kHasOwnNew<T, decltype(T::operator new(1))> = true;
+template <class T>
+constexpr bool kFitsRoom = alignof(T) <= 16 && !kHasOwnNew<T>;
+
+// The deleter of a shared_ptr that Python makes, and may later take the object back from.
+struct OptionalDelete {
+  void operator()(const void*) const {
+    if (is_armed) destroy(object);
+  }
+  Deleter destroy;
+  void* object;
+  bool is_armed;
+};
 
 // The kinds of memory that a field can own.
 enum class Block : unsigned char {
@@ -301,6 +383,13 @@ struct Overrider {
   void* bw_life_support = nullptr;
 };
 
+// The Overrider of a polymorphic object, or null. A library that was compiled without RTTI has no type_info to search.
+template <class T>
+const Overrider* overrider_of(const T* object) {
+  const void* type = object ? (*reinterpret_cast<const void* const* const*>(object))[-1] : nullptr;
+  return type ? dynamic_cast<const Overrider*>(object) : nullptr;
+}
+
 // A Python callable that C++ may copy and drop on any thread.
 class Callable {
  public:
@@ -343,12 +432,19 @@ class Callback {
   Callback(const Callback&) = delete;
   ~Callback();
   explicit operator bool() const { return state_ != nullptr; }
+  // Python is exiting, so that run() gives C++ a default result.
+  bool is_too_late() const { return too_late_for_ != nullptr; }
   void run(Slot* slots);
 
  private:
   struct State;
   State* state_ = nullptr;
+  const Signature* too_late_for_ = nullptr;
   alignas(16) char storage_[640];
 };
 
 }  // namespace bwrt
+
+// `::new (slots[0]) T` constructs in the room that the slot points to, or on the heap if that is null.
+void* operator new(std::size_t size, bwrt::Slot& room);
+void operator delete(void* memory, bwrt::Slot& room);

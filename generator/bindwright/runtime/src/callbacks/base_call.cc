@@ -3,27 +3,28 @@
 namespace bwrt {
 namespace {
 
-struct AnnouncedCall {
-  const Object* object;
-  PyObject* name;
-};
-thread_local AnnouncedCall announced;
+void announce(const Object* object, PyObject* name) {
+  ThreadState& thread = process->thread_state();
+  thread.base_call_object = object;
+  thread.base_call_name = name;
+}
 
 }  // namespace
 
 void BaseCall::begin(const Object* object, const Overload& overload) {
-  announced = {object, overload.name};
-  ++activity.base_calls;
+  announce(object, overload.name);
+  ++process->base_calls;
 }
 
 void BaseCall::end() {
-  announced = {};
-  --activity.base_calls;
+  announce(nullptr, nullptr);
+  --process->base_calls;
 }
 
 bool BaseCall::claim_on_this_thread(const Object* object, PyObject* name) {
-  if (announced.object != object || announced.name != name) return false;
-  announced = {};
+  const ThreadState& thread = process->thread_state();
+  if (thread.base_call_object != object || thread.base_call_name != name) return false;
+  announce(nullptr, nullptr);
   return true;
 }
 

@@ -1,8 +1,8 @@
 // `super().method()` in an override calls the virtual method, which would lead straight back to the override.
 #pragma once
 
-#include "objects/activity.h"
 #include "objects/object.h"
+#include "objects/state.h"
 #include "python/api.h"
 #include "tables/overload.h"
 #include "vocabulary.h"
@@ -23,7 +23,7 @@ class BaseCall {
 
   // Whether this is the virtual call that was announced. It says so only once.
   static bool claim(const Object* object, PyObject* name) {
-    return activity.base_calls && claim_on_this_thread(object, name);
+    return process->base_calls && claim_on_this_thread(object, name);
   }
 
  private:

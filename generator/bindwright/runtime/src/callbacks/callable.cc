@@ -4,7 +4,7 @@
 #include <atomic>
 #include <memory>
 
-#include "objects/activity.h"
+#include "lifetimes/callback_holders.h"
 #include "python/api.h"
 #include "python/gil.h"
 
@@ -16,7 +16,7 @@ struct Callable::Shared {
 };
 
 Callable::Callable(void* function) : shared_(new Shared{Py_NewRef(static_cast<PyObject*>(function))}) {
-  ++activity.live_callbacks;
+  begin_using_callback(shared_->function);
 }
 
 Callable::Callable(const Callable& other) : shared_(other.shared_) { ++shared_->copies; }
@@ -28,7 +28,7 @@ void Callable::release() {
   std::unique_ptr<Shared> last(shared_);
   if (!python_is_usable()) return;
   Gil gil;
-  --activity.live_callbacks;
+  end_using_callback(last->function);
   Py_DECREF(last->function);
 }
 

@@ -1,20 +1,19 @@
 // Defines table.h's Callback: one call from C++ to an override, a std::function or a C callback.
 #include <bindwright/table.h>
-#include <pthread.h>
 
 #include <memory>
 #include <utility>
 #include <vector>
 
 #include "callbacks/base_call.h"
-#include "callbacks/deferred_errors.h"
+#include "callbacks/results.h"
 #include "conversion/cast.h"
 #include "conversion/cast_options.h"
 #include "conversion/frame.h"
 #include "conversion/load.h"
 #include "conversion/load_number.h"
-#include "lifetimes/invalidation.h"
-#include "lifetimes/keeping.h"
+#include "lifetimes/callback_holders.h"
+#include "lifetimes/loans.h"
 #include "objects/activity.h"
 #include "objects/instances.h"
 #include "objects/object.h"
@@ -36,20 +35,6 @@ namespace {
 // The planner binds no callback that has more.
 constexpr std::size_t kMostCallbackArguments = 16;
 
-bool is_on_this_stack(const void* address) {
-  static thread_local std::pair<char*, std::size_t> stack = [] {
-    pthread_attr_t attributes;
-    void* start = nullptr;
-    std::size_t size = 0;
-    if (!pthread_getattr_np(pthread_self(), &attributes)) {
-      pthread_attr_getstack(&attributes, &start, &size);
-      pthread_attr_destroy(&attributes);
-    }
-    return std::pair(static_cast<char*>(start), size);
-  }();
-  return address >= stack.first && address < stack.first + stack.second;
-}
-
 const Overload& parsed(Signature& signature) {
   if (!signature.parsed) signature.parsed = new Overload(parse_overload(signature.spec, nullptr));
   return *signature.parsed;
@@ -64,6 +49,29 @@ bool is_binding(PyObject* method) {
 bool has_default_value(const Use& result) {
   if (travels_in_slot(result.kind) || result.kind == TableKind::String || result.is(UseFlag::Ptr)) return true;
   return result.type->can(Operation::New) && !result.is(UseFlag::Ref);
+}
+
+// A thread or a static destructor may call back after Python has gone. What is made here is never freed.
+void answer_without_python(const Signature& signature, Slot* slots) {
+  slots[0] = {};
+  const Overload* overload = signature.parsed;
+  if (!overload) return;
+  auto make_default = [](const Use& use, Slot& slot) {
+    static thread_local Frame& frame = *new Frame;
+    if (has_default_value(use)) load_default(use, slot, frame);
+  };
+  make_default(overload->result, slots[0]);
+  for (std::size_t index = 0; index < overload->params.size(); ++index) {
+    if (overload->params[index].is(UseFlag::Out)) make_default(overload->params[index], slots[index + 1]);
+  }
+}
+
+void release_on_main_thread(Ref& reference) {
+  auto release = [](void* python) {
+    Py_DECREF(static_cast<PyObject*>(python));
+    return 0;
+  };
+  if (Py_AddPendingCall(release, reference.get()) == 0) reference.release();
 }
 
 // The arguments for a vectorcall. The place before them is for `self`.
@@ -87,13 +95,13 @@ class ArgumentList {
 
 struct Callback::State {
   State() {
-    ++activity.unfinished_calls;
-    ++activity.running_callbacks;
+    ++activity->unfinished_calls;
+    ++activity->running_callbacks;
   }
   ~State() {
-    --activity.unfinished_calls;
-    --activity.running_callbacks;
-    if (from_destructor) in_destructor = true;
+    --activity->unfinished_calls;
+    --activity->running_callbacks;
+    if (from_destructor) process->thread_state().in_destructor = true;
   }
 
   void call(Slot* slots);
@@ -101,21 +109,18 @@ struct Callback::State {
   Ref call_python(ArgumentList& arguments);
   void load_result(PyObject* returned, Slot& slot);
   void load_outputs(PyObject* returned, Slot* slots);
-  bool can_throw() const {
-    return !gil.is_on_foreign_thread() && !overload->is(CallFlag::NoExcept) && !from_destructor;
-  }
+  bool can_throw() const;
   void recover_from(const PythonError& error, Slot& result);
 
   Gil gil;  // first, so that it outlives the other members
   // The Python code may itself call C++ that calls back, and those callbacks may throw.
-  bool from_destructor = activity.running_destructors && std::exchange(in_destructor, false);
+  bool from_destructor = activity->running_destructors && std::exchange(process->thread_state().in_destructor, false);
   const Overload* overload = nullptr;
   Object* self = nullptr;           // if this is an override
   Ref target;                       // the callable, or the object whose method it is
   Ref method;                       // if the override is an ordinary function
   Frame frame;                      // owns the converted results
   std::vector<Ref> lent_arguments;  // wrappers that are good only during the call
-  std::vector<Ref> sources;         // what the result points into
 };
 
 Ref Callback::State::cast_argument(const Use& use, Slot slot) {
@@ -126,28 +131,30 @@ Ref Callback::State::cast_argument(const Use& use, Slot slot) {
   options.bytes = use.is(UseFlag::Bytes);
   // A reference is good only during the call. A pointer to the heap may be meant to be kept.
   if (!use.is(UseFlag::Ptr) || is_on_this_stack(slot.p)) options.new_borrowers = &lent_arguments;
+  std::size_t already_lent = lent_arguments.size();
   Ref python(to_python(use, slot, options));
   if (use.kind == TableKind::Span && find_object(python)) lent_arguments.push_back(share(python));
+  for (std::size_t at = already_lent; at < lent_arguments.size(); ++at)
+    sole_object(lent_arguments[at])->is_on_loan = true;
   return python;
 }
 
 BW_INLINE Ref Callback::State::call_python(ArgumentList& arguments) {
   PyObject** with_self = arguments.with_self();
   std::size_t count = arguments.count();
-  if (method) return Ref(PyObject_Vectorcall(method, with_self, count + 1, nullptr));
-  if (self) return Ref(PyObject_VectorcallMethod(overload->name, with_self, count + 1, nullptr));
-  return Ref(PyObject_Vectorcall(target, with_self + 1, count | PY_VECTORCALL_ARGUMENTS_OFFSET, nullptr));
+  return Ref(hang_if_python_exits([&]() __attribute__((always_inline)) {
+    if (method) return PyObject_Vectorcall(method, with_self, count + 1, nullptr);
+    if (self) return PyObject_VectorcallMethod(overload->name, with_self, count + 1, nullptr);
+    return PyObject_Vectorcall(target, with_self + 1, count | PY_VECTORCALL_ARGUMENTS_OFFSET, nullptr);
+  }));
 }
 
 void Callback::State::load_result(PyObject* returned, Slot& slot) {
   const Use& result = overload->result;
   if (result.kind == TableKind::Void) return;
   if (returned == Py_None && result.is(UseFlag::NoneIsDefault)) return load_default(result, slot, frame);
-  frame.sources = result.is(UseFlag::Keep) ? &sources : nullptr;
-  frame.keeps_temporaries = !result.is(UseFlag::Pointees);
+  if (result.is(UseFlag::Keep)) return load_kept_result(result, returned, slot, frame, self);
   load_or_raise(result, returned, slot, frame);
-  // C++ goes on using a pointer or reference after the call.
-  for (const Ref& source : sources) keep_alive(self, source);
 }
 
 // Python returns the result and then each output, in a tuple if that makes more than one.
@@ -185,15 +192,21 @@ void Callback::State::call(Slot* slots) {
   load_result(frame.own(std::move(returned)), slots[0]);
 }
 
-// C++ gets a default value, and the Python call that is under way raises when it returns.
+bool Callback::State::can_throw() const {
+  if (gil.is_on_foreign_thread() || overload->is(CallFlag::NoExcept) || from_destructor) return false;
+  const Call* caller = innermost_call();
+  return !caller || !caller->overload.is(CallFlag::NoExcept);
+}
+
+// C++ gets a default value, and the Python call that led here raises when it returns.
 void Callback::State::recover_from(const PythonError& error, Slot& result) {
   if (!has_default_value(overload->result)) throw error;
-  frame.sources = nullptr;
   load_default(overload->result, result, frame);
-  bool some_call_released_gil = activity.unfinished_calls > activity.running_callbacks;
-  bool has_caller = !from_destructor && (!gil.is_on_foreign_thread() || some_call_released_gil);
-  if (has_caller) {
-    defer_error(gil.is_on_foreign_thread() ? nullptr : PyThreadState_Get(), error);
+  Call* caller = from_destructor              ? nullptr
+                 : gil.is_on_foreign_thread() ? call_responsible_for(target)
+                                              : innermost_call();
+  if (caller) {
+    caller->defer(error);
   } else {
     error.restore();
     PyErr_WriteUnraisable(target);
@@ -203,7 +216,11 @@ void Callback::State::recover_from(const PythonError& error, Slot& result) {
 // This leaves `state_` null unless Python overrides the method, and the overrider then runs C++'s own version.
 Callback::Callback(const Overrider& target, Signature& signature) {
   static_assert(sizeof(State) <= sizeof(storage_));
-  if (!target.bw_object || !python_is_usable()) return;
+  if (!target.bw_object) return;
+  if (!python_is_usable()) {
+    too_late_for_ = &signature;
+    return;
+  }
   auto destroy = [](State* state) { state->~State(); };
   std::unique_ptr<State, decltype(destroy)> state(new (storage_) State, destroy);
   // It is read again, because the wrapper may have gone while this thread waited for the GIL.
@@ -211,17 +228,20 @@ Callback::Callback(const Overrider& target, Signature& signature) {
   if (!object || object->is_being_freed()) return;
   const Overload& overload = parsed(signature);
   if (BaseCall::claim(object, overload.name)) return;
-  PyObject* method = _PyType_Lookup(Py_TYPE(object->self), overload.name);
+  PyObject* method = _PyType_Lookup(Py_TYPE(object->self()), overload.name);
   if (!method || (!PyFunction_Check(method) && is_binding(method))) return;
   state->overload = &overload;
   state->self = object;
   if (PyFunction_Check(method)) state->method = share(method);
-  state->target = share(object->self);
+  state->target = share(object->self());
   state_ = state.release();
 }
 
 Callback::Callback(void* function, Signature& signature) {
-  if (!python_is_usable()) return;
+  if (!python_is_usable()) {
+    too_late_for_ = &signature;
+    return;
+  }
   state_ = new (storage_) State;
   state_->target = share(static_cast<PyObject*>(function));
   state_->overload = &parsed(signature);
@@ -230,19 +250,19 @@ Callback::Callback(void* function, Signature& signature) {
 Callback::~Callback() {
   if (!state_) return;
   for (const Ref& python : state_->lent_arguments) {
-    bool python_kept_it = Py_REFCNT(python.get()) > 1;
-    if (!python_kept_it) continue;
-    if (guarded_status([&] { invalidate_wrapper(sole_object(python)); }) < 0) PyErr_WriteUnraisable(python);
+    Object* argument = sole_object(python);
+    bool python_kept_it = Py_REFCNT(python.get()) > 1 || argument->extra();
+    if (python_kept_it && guarded_status([&] { end_loan(argument); }) < 0) PyErr_WriteUnraisable(python);
+  }
+  // If the object went here, its destructor would run on a thread that it may have to join.
+  if (state_->self && state_->gil.is_on_foreign_thread() && Py_REFCNT(state_->target.get()) == 1) {
+    release_on_main_thread(state_->target);
   }
   state_->~State();
 }
 
 void Callback::run(Slot* slots) {
-  // A static destructor may call back after Python has gone.
-  if (!state_) {
-    slots[0] = {};
-    return;
-  }
+  if (!state_) return answer_without_python(*too_late_for_, slots);
   try {
     state_->call(slots);
   } catch (const PythonError& error) {

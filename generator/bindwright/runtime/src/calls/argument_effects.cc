@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "calls/giving_away.h"
 #include "conversion/write_back.h"
 #include "lifetimes/destruction.h"
 #include "lifetimes/invalidation.h"
@@ -29,19 +30,24 @@ Object* live_object(PyObject* python, const Type* type) {
 
 void after_destruction(Object* object) {
   if (can_hand_over(object)) set_deleting(object, false);
-  for (Object* view : wrappers_of(object->type, object->value)) invalidate_wrapper(view);
+  for (Object* view : wrappers_of(object->type(), object->value)) invalidate_wrapper(view);
 }
 
 // What is left of an object that only Python uses is destroyed now, so that using it by mistake raises.
 void after_move(Object* object) {
-  if (object->ownership != Ownership::Owned || object->cpp_users) return;
+  if (object->ownership != Ownership::Owned || object->links().cpp_users) return;
   invalidate_borrowers(object);
   destroy_value(object, ObjectState::Moved);
 }
 
 }  // namespace
 
-void invalidate_changed_arguments(const LoadedArguments& loaded) {
+void Watches::finish() {
+  for (StorageWatch& watch : storage) watch.finish();
+  for (auto& watch : elements) watch->finish();
+}
+
+void invalidate_changed_arguments(const LoadedArguments& loaded, Watches& watches) {
   bool changes_any = false;
   for (std::size_t index = 0; index < loaded.count; ++index) {
     const Use& use = loaded.params[index];
@@ -49,9 +55,10 @@ void invalidate_changed_arguments(const LoadedArguments& loaded) {
                          ? live_object(loaded.given[index], use.type)
                          : nullptr;
     if (!object) continue;
+    if (use.is(UseFlag::Destroyed)) refuse_if_needed_elsewhere(object, loaded);
     Blame blame(use.contract);
     if (is_container(use.kind)) {
-      invalidate_contents(use_of(use.type), slot_of(object->value));
+      watches.elements.push_back(std::make_unique<ElementWatch>(object));
     } else {
       invalidate_before_mutation(object);
     }
@@ -66,18 +73,18 @@ void invalidate_changed_arguments(const LoadedArguments& loaded) {
   }
 }
 
-std::vector<StorageWatch> watch_storage(const LoadedArguments& loaded) {
-  std::vector<StorageWatch> watches;
+void watch_storage(const LoadedArguments& loaded, Watches& all) {
+  std::vector<StorageWatch>& watches = all.storage;
   for (std::size_t index = 0; index < loaded.count; ++index) {
     const Use& use = loaded.params[index];
     Object* object = use.is(UseFlag::Moves) ? live_object(loaded.given[index], use.type) : nullptr;
-    if (object && object->type->has_storage && !has_lent_nothing(object)) watches.emplace_back(object, *use.contract);
+    if (object && object->type()->has_storage && !has_lent_nothing(object)) watches.emplace_back(object, *use.contract);
   }
   // Owners come first, so that an argument which the call freed is known to be gone before it is searched.
   std::sort(watches.begin(), watches.end(), [](const StorageWatch& one, const StorageWatch& other) {
-    return one.object()->depth < other.object()->depth;
+    return one.object()->links().depth < other.object()->links().depth;
   });
-  return watches;
+  for (const StorageWatch& watch : watches) watch.refuse_if_needed();
 }
 
 void give_up_arguments(const LoadedArguments& loaded) {
@@ -94,7 +101,7 @@ void pass_to_adopters(const Overload& overload, const LoadedArguments& loaded, P
   auto pass = [&](Object* object, int slot) {
     PyObject* adopter = slot == kModuleSlot ? nullptr : slot == 0 ? result : loaded.given[slot - 1];
     // It is no longer the caller's to delete.
-    object->contract = nullptr;
+    object->own_links().contract = nullptr;
     pass_to_owner(object, adopter ? find_object(adopter) : nullptr);
   };
   for (std::size_t index = 0; index < loaded.count; ++index) {

@@ -1,13 +1,11 @@
 #include "calls/construction.h"
 
-#include "callbacks/deferred_errors.h"
 #include "calls/exact_match.h"
 #include "calls/fast_path.h"
 #include "calls/function.h"
 #include "calls/overloads.h"
 #include "calls/pointer_construction.h"
-#include "objects/activity.h"
-#include "objects/holder.h"
+#include "lifetimes/cycles.h"
 #include "objects/instances.h"
 #include "python/errors.h"
 #include "python/exceptions.h"
@@ -38,11 +36,11 @@ PyObject* construct(Type* type, PyObject* const* args, std::size_t count, PyObje
       if (PyObject* made = construct_as_pointer(type, arguments)) return made;
     }
     if (!constructors) raise_no_constructor(type);
-    Object* object = new_wrapper(type);
-    Ref python(object->self);
+    Object* object = new_wrapper_with_room(type);
+    Ref python(object->self());
     if (overload) {
-      adopt(object, run_constructor(*overload, call.slots));
-      if (activity.has_deferred_errors) raise_deferred_error();
+      run_constructor(*overload, call.slots, names ? call.arranged : args, names ? overload->max_arguments : count,
+                      object);
     } else {
       Ref none(resolve_and_call(constructors, arguments, object));
     }
@@ -52,19 +50,20 @@ PyObject* construct(Type* type, PyObject* const* args, std::size_t count, PyObje
 
 void initialise(Type* type, const Arguments& arguments) {
   Object* object = arguments.count ? find_object(arguments.values[0], type) : nullptr;
-  if (!object || object->type != type) {
+  if (!object || object->type() != type) {
     raise(PyExc_TypeError, "%s.__init__ needs an object of that class", type->name());
   }
   require_uninitialised(object);
-  bool needs_overrider = Py_TYPE(object->self) != type->python && type->subclass_constructors;
+  bool needs_overrider = Py_TYPE(object->self()) != type->python && type->subclass_constructors;
   Function* constructors = needs_overrider ? type->subclass_constructors : type->constructors;
   if (!constructors) raise_no_constructor(type);
   Ref none(resolve_and_call(constructors, arguments.without_first(), object));
+  if (Py_TYPE(object->self()) != type->python) prepare_subclass_instance(object);
 }
 
 void require_uninitialised(const Object* object) {
   if (object->state != ObjectState::Uninitialised) {
-    raise(PyExc_TypeError, "this %s is initialised already", object->type->name());
+    raise(PyExc_TypeError, "this %s is initialised already", object->type()->name());
   }
 }
 

@@ -10,7 +10,7 @@ BW_NOINLINE bool are_idle(const Overload& overload, PyObject* const* given, std:
     const Use& use = overload.params[index];
     if (use.kind != TableKind::Class) continue;
     Object* object = sole_object(given[index]);
-    if (use.is(UseFlag::Moves) && object->type->has_storage && !has_lent_nothing(object)) return false;
+    if (use.is(UseFlag::Moves) && object->type()->has_storage && !has_lent_nothing(object)) return false;
     if (use.is(UseFlag::Releases) && !keeps_nothing(object)) return false;
     if (use.is(UseFlag::MayTake) && object->is_provisionally_owned()) return false;
   }
@@ -19,7 +19,7 @@ BW_NOINLINE bool are_idle(const Overload& overload, PyObject* const* given, std:
 
 BW_NOINLINE const Overload* choose_with_keywords(const Function* function, const Arguments& arguments, FastCall& call) {
   for (const Overload& overload : *function) {
-    if (!overload.is_simple) {
+    if (!overload.is_simple || may_deadlock(overload)) {
       if (overload.accepts_count(arguments.total())) return nullptr;
       continue;
     }

@@ -34,15 +34,19 @@ BW_INLINE bool is_builtin_value(PyObject* python) {
 
 BW_INLINE Match match_object(const Use& use, PyObject* python, Slot& slot) {
   Type* type = use.type;
-  if (!BW_LIKELY(Py_TYPE(python) == type->python) && Py_TYPE(Py_TYPE(python)) != metaclass) {
-    return is_builtin_value(python) ? Match::No : Match::Unsure;
+  if (BW_LIKELY(Py_TYPE(python) == type->python)) {
+    const Object* object = as_instance(python)->first_object;
+    slot.p = object->value;
+    if (!BW_LIKELY(slot.p)) return Match::Unsure;
+    return BW_LIKELY(!object->read_only) || !needs_writable(use) ? Match::Yes : Match::No;
   }
+  if (Py_TYPE(Py_TYPE(python)) != metaclass) return is_builtin_value(python) ? Match::No : Match::Unsure;
   Object* object = sole_object(python);
   if (!object || !object->value) return Match::Unsure;
   // An override has to be told when Python calls the method that it overrides.
   if (object->overrider() && use.is(UseFlag::Self)) return Match::Unsure;
   if (object->read_only && needs_writable(use)) return Match::No;
-  slot.p = upcast(object->type, object->value, type);
+  slot.p = upcast(object->type(), object->value, type);
   return slot.p ? Match::Yes : Match::No;
 }
 
@@ -106,11 +110,10 @@ const Overload* choose_with_keywords(const Function* function, const Arguments& 
 
 // The overload that the arguments match exactly, with its slots loaded. Null if there is none, or it is hard to tell.
 BW_INLINE const Overload* choose_exactly(const Function* function, const Arguments& arguments, FastCall& call) {
-  if (may_deadlock()) return nullptr;
   if (!BW_LIKELY(!arguments.names)) return choose_with_keywords(function, arguments, call);
   for (const Overload& overload : *function) {
     if (!overload.accepts_count(arguments.count)) continue;
-    if (!overload.is_simple_when_idle) return nullptr;
+    if (!overload.is_simple_when_idle || may_deadlock(overload)) return nullptr;
     Match found = match_arguments(overload, arguments.values, arguments.count, call.slots);
     if (found == Match::No) continue;
     bool is_fast = found == Match::Yes && (overload.is_simple || are_idle(overload, arguments.values, arguments.count));

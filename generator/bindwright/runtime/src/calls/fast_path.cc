@@ -4,7 +4,6 @@
 #include <memory>
 #include <string>
 
-#include "callbacks/deferred_errors.h"
 #include "calls/exact_match.h"
 #include "calls/function.h"
 #include "calls/overloads.h"
@@ -12,7 +11,10 @@
 #include "conversion/cast_result.h"
 #include "conversion/wrapping.h"
 #include "objects/activity.h"
+#include "objects/holder.h"
+#include "objects/instances.h"
 #include "objects/object.h"
+#include "python/calls_under_way.h"
 #include "python/exceptions.h"
 #include "python/reference.h"
 #include "tables/enumerators.h"
@@ -44,28 +46,20 @@ class StringArguments {
   int count_ = 0;
 };
 
-BW_INLINE void run_matched(const Overload& overload, Slot* slots) {
-  slots[0].n = overload.count_or_offset;
-  overload.thunk(slots);
+BW_INLINE void run_matched(Call& call, Slot* slots) {
+  slots[0].n = call.overload.count_or_offset;
+  call.run([&]() __attribute__((always_inline)) { call.overload.thunk(slots); });
 }
 
-BW_NOINLINE void run_with_strings(const Overload& overload, Slot* slots) {
-  StringArguments strings(overload, slots);
-  run_matched(overload, slots);
-}
-
-// Whether the result is a reference or pointer to an object, with no more to it than that.
-bool returns_plain_borrow(const Overload& overload) {
-  const Use& result = overload.result;
-  return result.kind == TableKind::Class && result.is_indirect() &&
-         result.flags.has_only(UseFlag::Ref | UseFlag::Ptr | UseFlag::Const) &&
-         !overload.is(CallFlag::Next | CallFlag::Field) && !result.type->can(Operation::Retain);
+BW_NOINLINE void run_with_strings(Call& call, Slot* slots) {
+  StringArguments strings(call.overload, slots);
+  run_matched(call, slots);
 }
 
 BW_NOINLINE PyObject* cast_other_result(const Overload& overload, Slot* slots, PyObject* const* args) {
   bool has_object = overload.has_self() && overload.params[0].kind == TableKind::Class;
   Object* lender = has_object ? sole_object(args[0]) : nullptr;
-  if (!returns_plain_borrow(overload) || !slots[0].p) return result_to_python(overload, slots[0], lender);
+  if (!overload.returns_plain_borrow || !slots[0].p) return result_to_python(overload, slots[0], lender);
   CastOptions options;
   set_lender(overload, lender, options);
   options.read_only = overload.result.is(UseFlag::Const);
@@ -85,27 +79,40 @@ BW_INLINE PyObject* cast_result(const Overload& overload, Slot* slots, PyObject*
   return cast_other_result(overload, slots, args);
 }
 
-__attribute__((cold)) BW_NOINLINE PyObject* unless_error_was_deferred(PyObject* result) {
-  Ref owned(result);
-  raise_deferred_error();
-  return owned.release();
+[[noreturn]] __attribute__((cold)) BW_NOINLINE void raise_instead(Call& call, PyObject* result) {
+  Py_XDECREF(result);
+  call.raise_deferred_error();
 }
 
-BW_INLINE PyObject* call_matched(const Overload& overload, Slot* slots, PyObject* const* args) {
+BW_NOINLINE PyObject* call_into_room(Call& call, Slot* slots) {
+  Reservation reservation(call.overload.result.type);
+  slots[0].p = reservation.room();
+  run_matched(call, slots);
+  PyObject* result = cast_other_result(call.overload, slots, call.arguments);
+  if (call.has_deferred_error()) raise_instead(call, result);
+  return result;
+}
+
+BW_INLINE PyObject* call_matched(const Overload& overload, Slot* slots, PyObject* const* args, std::size_t count) {
+  Call call(overload, args, count);
+  if (!BW_LIKELY(!overload.is(CallFlag::InRoom))) return call_into_room(call, slots);
   StringStorage text;
   slots[0].p = &text;
-  run_matched(overload, slots);
+  run_matched(call, slots);
+  PyObject* result = nullptr;
   if (overload.is_exhausted(slots)) {
-    PyErr_SetNone(PyExc_StopIteration);
-    return nullptr;
+    if (!call.has_deferred_error()) PyErr_SetNone(PyExc_StopIteration);
+  } else {
+    result = cast_result(overload, slots, args);
   }
-  PyObject* result = cast_result(overload, slots, args);
-  return BW_LIKELY(!activity.has_deferred_errors) ? result : unless_error_was_deferred(result);
+  if (call.has_deferred_error()) raise_instead(call, result);
+  return result;
 }
 
-BW_NOINLINE PyObject* call_with_strings(const Overload& overload, Slot* slots, PyObject* const* args) {
+BW_NOINLINE PyObject* call_with_strings(const Overload& overload, Slot* slots, PyObject* const* args,
+                                        std::size_t count) {
   StringArguments strings(overload, slots);
-  return call_matched(overload, slots, args);
+  return call_matched(overload, slots, args, count);
 }
 
 // Tries only the first overload, which takes exactly `Count` arguments and no std::string.
@@ -113,14 +120,14 @@ template <std::size_t Count, bool NeedsIdleObjects = false>
 PyObject* call_first(PyObject* callable, PyObject* const* args, std::size_t count, PyObject* names) {
   const Overload& overload = *as_function(callable)->overloads;
   Slot slots[Count + 2];  // is_exhausted() names slot 1, even with no arguments
-  bool matches = PyVectorcall_NARGS(count) == Count && !names && !may_deadlock();
+  bool matches = PyVectorcall_NARGS(count) == Count && !names && !may_deadlock(overload);
 #pragma GCC unroll 4
   for (std::size_t index = 0; index != Count; ++index) {
     matches = matches && match_argument(overload.params[index], args[index], slots[index + 1]) == Match::Yes;
   }
   if constexpr (NeedsIdleObjects) matches = matches && are_idle(overload, args, Count);
   if (!BW_LIKELY(matches)) return call_function(callable, args, count, names);
-  return guarded([&]() __attribute__((always_inline)) { return call_matched(overload, slots, args); });
+  return guarded([&]() __attribute__((always_inline)) { return call_matched(overload, slots, args, Count); });
 }
 
 vectorcallfunc fastest_call(const Function& function) {
@@ -144,9 +151,9 @@ PyObject* call_function(PyObject* callable, PyObject* const* args, std::size_t f
     FastCall call;
     const Overload* overload = choose_exactly(function, {args, count, names}, call);
     if (!overload) return resolve_and_call(function, {args, count, names});
-    if (names) args = call.arranged;
-    return overload->has_strings ? call_with_strings(*overload, call.slots, args)
-                                 : call_matched(*overload, call.slots, args);
+    if (names) args = call.arranged, count = overload->max_arguments;
+    return overload->has_strings ? call_with_strings(*overload, call.slots, args, count)
+                                 : call_matched(*overload, call.slots, args, count);
   });
 }
 
@@ -157,13 +164,16 @@ PyObject* call_unparsed(PyObject* callable, PyObject* const* args, std::size_t f
   return function->vectorcall(callable, args, flagged_count, names);
 }
 
-void* run_constructor(const Overload& overload, Slot* slots) {
+void run_constructor(const Overload& overload, Slot* slots, PyObject* const* args, std::size_t count, Object* object) {
+  Call call(overload, args, count);
+  slots[0].p = room_if_any(object);
   if (overload.has_strings) {
-    run_with_strings(overload, slots);
+    run_with_strings(call, slots);
   } else {
-    run_matched(overload, slots);
+    run_matched(call, slots);
   }
-  return slots[0].p;
+  adopt(object, slots[0].p);
+  if (call.has_deferred_error()) call.raise_deferred_error();
 }
 
 }  // namespace bwrt

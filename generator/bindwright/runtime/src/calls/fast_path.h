@@ -3,6 +3,7 @@
 
 #include <bindwright/table.h>
 
+#include "objects/object.h"
 #include "python/api.h"
 #include "tables/overload.h"
 
@@ -14,7 +15,7 @@ PyObject* call_function(PyObject* function, PyObject* const* args, std::size_t f
 // The vectorcall of a new function. It parses the rows, and replaces itself with the fastest one that will do.
 PyObject* call_unparsed(PyObject* function, PyObject* const* args, std::size_t flagged_count, PyObject* names);
 
-// Runs a constructor that choose_exactly() found, and returns the new C++ object.
-void* run_constructor(const Overload& overload, Slot* slots);
+// Runs a constructor that choose_exactly() found for these `count` arguments, and gives `object` its value.
+void run_constructor(const Overload& overload, Slot* slots, PyObject* const* args, std::size_t count, Object* object);
 
 }  // namespace bwrt

@@ -6,14 +6,16 @@
 #include <vector>
 
 #include "callbacks/base_call.h"
-#include "callbacks/deferred_errors.h"
 #include "calls/argument_effects.h"
+#include "calls/giving_away.h"
 #include "calls/loaded_arguments.h"
 #include "conversion/cast.h"
 #include "conversion/cast_options.h"
 #include "conversion/cast_result.h"
 #include "conversion/number_memory.h"
+#include "lifetimes/callback_holders.h"
 #include "lifetimes/keeping.h"
+#include "lifetimes/pins.h"
 #include "objects/activity.h"
 #include "objects/holder.h"
 #include "objects/instances.h"
@@ -37,13 +39,15 @@ Deleter deleter_for_overrider(const Type& type) {
 
 Ref finish_construction(const Overload& overload, LoadedArguments& loaded, Object* target) {
   Slot made = loaded.slots[0];
-  adopt(target, made.p, overload.makes_overrider ? deleter_for_overrider(*target->type) : nullptr);
+  adopt(target, made.p, overload.makes_overrider ? deleter_for_overrider(*target->type()) : nullptr);
   if (overload.makes_overrider) {
     // The thunk gives the address of the object's Overrider base too.
     auto* overrider = reinterpret_cast<Overrider*>(made.n);
     overrider->bw_object = target;
     target->ensure_extra().overrider = overrider;
-    ++activity.live_callbacks;
+    begin_using_callback(target->self());
+    // A hand-written module then keeps the wrapper for as long as it shares the value.
+    target->instance()->is_alias = !target->type()->can(Operation::Share);
   }
   keep_stored_arguments(overload, loaded, target);
   return share(Py_None);
@@ -82,30 +86,32 @@ Ref collect_results(const Overload& overload, LoadedArguments& loaded, Object* s
   return result;
 }
 
-void run_thunk(const Overload& overload, const LoadedArguments& loaded, Object* self) {
+void run_thunk(Call& call, const LoadedArguments& loaded, Object* self) {
+  const Overload& overload = call.overload;
   loaded.slots[0].n = loaded.count == loaded.params.size() ? overload.count_or_offset : loaded.count;
   BaseCall base_call(self, overload);
-  GilRelease released(overload.is(CallFlag::NoGil) || (may_deadlock() && !overload.is(CallFlag::Field)));
-  overload.thunk(loaded.slots);
+  call.run([&] {
+    GilRelease released(overload.is(CallFlag::NoGil) || may_deadlock(overload));
+    overload.thunk(loaded.slots);
+  });
 }
 
-void run_watched(const Overload& overload, const LoadedArguments& loaded, Object* self,
-                 std::vector<StorageWatch>& watches) {
+void run_watched(Call& call, const LoadedArguments& loaded, Object* self, Watches& watches) {
   try {
-    run_thunk(overload, loaded, self);
+    run_thunk(call, loaded, self);
   } catch (...) {
-    for (StorageWatch& watch : watches) watch.finish();
+    watches.finish();
     throw;
   }
-  for (StorageWatch& watch : watches) watch.finish();
+  watches.finish();
 }
 
 Ref call_loaded(const Overload& overload, LoadedArguments& loaded, Object* target) {
   Object* self = overload.has_self() ? find_object(loaded.given[0], loaded.params[0].type) : nullptr;
-  loaded.is_construction = target;
-  if (overload.updates_arguments) invalidate_changed_arguments(loaded);
-  std::vector<StorageWatch> watches;
-  if (overload.changes_arguments) watches = watch_storage(loaded);
+  Watches watches;
+  if (overload.updates_arguments) invalidate_changed_arguments(loaded, watches);
+  if (overload.changes_arguments) watch_storage(loaded, watches);
+  if (!loaded.kept.empty()) sweep_pins();
   // A field lets go of its old value only once it has the new one.
   std::vector<Ref> replaced;
   if (overload.is(CallFlag::Field) && self && loaded.params.back().is(UseFlag::Keep)) {
@@ -114,17 +120,23 @@ Ref call_loaded(const Overload& overload, LoadedArguments& loaded, Object* targe
   if (!target) keep_stored_arguments(overload, loaded, self);
   if (overload.changes_arguments) give_up_arguments(loaded);
   StringStorage text;
-  loaded.slots[0].p = &text;
-  if (watches.empty()) {
-    run_thunk(overload, loaded, self);
+  Reservation reservation(overload.is(CallFlag::InRoom) && !target ? overload.result.type : nullptr);
+  loaded.slots[0].p = target ? room_if_any(target) : overload.is(CallFlag::InRoom) ? reservation.room() : &text;
+  bool may_hold_callbacks = activity->starts_threads && activity->live_callbacks;
+  if (may_hold_callbacks && !target) note_holders(loaded.given, loaded.params.size(), nullptr);
+  Call call(overload, loaded.given, loaded.params.size());
+  if (watches.is_empty()) {
+    run_thunk(call, loaded, self);
   } else {
-    run_watched(overload, loaded, self, watches);
+    run_watched(call, loaded, self, watches);
   }
   Ref result = target ? finish_construction(overload, loaded, target) : collect_results(overload, loaded, self);
-  if (overload.changes_arguments) pass_to_adopters(overload, loaded, target ? target->self : result.get());
+  if (may_hold_callbacks) note_holders(loaded.given, loaded.params.size(), target ? target : find_object(result));
+  if (overload.changes_arguments) pass_to_adopters(overload, loaded, target ? target->self() : result.get());
   if (overload.updates_arguments) update_arguments(loaded);
   release_arguments(overload, loaded, target ? target : self);
-  if (activity.has_deferred_errors) raise_deferred_error();
+  if (target && !loaded.pinned.empty()) keep_for_pinners(loaded, target);
+  if (call.has_deferred_error()) call.raise_deferred_error();
   return result;
 }
 
@@ -137,6 +149,7 @@ BW_NOINLINE PyObject* try_overload(const Overload& overload, const Arguments& ar
   auto* slots = static_cast<Slot*>(alloca(slot_count * sizeof(Slot)));
   if (!arrange_arguments(overload, arguments, given)) return nullptr;
   LoadedArguments loaded(overload, given, slots);
+  loaded.is_construction = target;
   if (!load_arguments(overload, loaded, frame)) return nullptr;
   return call_loaded(overload, loaded, target).release();
 }

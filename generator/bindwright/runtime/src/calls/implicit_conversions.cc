@@ -57,8 +57,8 @@ PyObject* try_converting_constructors(Type* type, PyObject* python) {
   // C++ allows one conversion. The elements of a sequence may need one more of their own.
   Nesting nesting;
   bool may_convert_again = (PyList_Check(python) || PyTuple_Check(python)) && nesting.may_go_deeper();
-  Object* object = new_wrapper(type);
-  Ref converted(object->self);
+  Object* object = new_wrapper_with_room(type);
+  Ref converted(object->self());
   Frame frame;
   for (Pass pass : kPasses) {
     if (pass == Pass::Implicit && !may_convert_again) continue;
@@ -78,7 +78,7 @@ PyObject* try_converting_constructors(Type* type, PyObject* python) {
 
 PyObject* try_implicit_conversions(Type* type, PyObject* python) {
   if (Object* object = find_object(python)) {
-    if (PyObject* result = try_conversion_operators(object->type, type, python)) return result;
+    if (PyObject* result = try_conversion_operators(object->type(), type, python)) return result;
   }
   return type->constructors ? try_converting_constructors(type, python) : nullptr;
 }

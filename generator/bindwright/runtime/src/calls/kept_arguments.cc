@@ -59,8 +59,8 @@ std::vector<Memory> memory_given(const Use& use, Slot slot, PyObject* source) {
     bool is_copied = use.kind == TableKind::Class && (use.is(UseFlag::Pointees) || !use.is_indirect());
     if (is_copied || !object->value) return {{object->value, 0}};
     std::vector<Memory> found{object->memory()};
-    add_elements(*object->type, object->value, found);
-    if (object->type->kind != TableKind::Class && found.size() == 1) found[0].size = 0;
+    add_elements(*object->type(), object->value, found);
+    if (object->type()->kind != TableKind::Class && found.size() == 1) found[0].size = 0;
     return found;
   }
   // A view may start at the very end of its text.
@@ -98,7 +98,7 @@ void warn_if_many(Object* keeper, Contract& contract) {
   checked(PyErr_WarnFormat(PyExc_RuntimeWarning, 1,
                            "%s has kept %zu arguments alive, because nothing shows whether %s stores them. If it does "
                            "not, add the rule { match = \"%s\", %s = false }",
-                           keeper ? Py_TYPE(keeper->self)->tp_name : "the module", kSuspiciouslyMany, function,
+                           keeper ? Py_TYPE(keeper->self())->tp_name : "the module", kSuspiciouslyMany, function,
                            function, contract.open.key.c_str()));
 }
 
@@ -132,7 +132,7 @@ void keep_stored_arguments(const Overload& overload, LoadedArguments& loaded, Ob
   }
   // A constructor's row says in its result what keeps the new object.
   if (loaded.is_construction && overload.result.is(UseFlag::Keep))
-    keep_source(overload.result, {}, own->self, loaded, own);
+    keep_source(overload.result, {}, own->self(), loaded, own);
 }
 
 void release_arguments(const Overload& overload, const LoadedArguments& loaded, Object* own) {

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "calls/counts.h"
+#include "calls/giving_away.h"
 #include "conversion/cast_result.h"
 #include "conversion/load.h"
 #include "python/errors.h"
@@ -105,6 +106,7 @@ bool load_arguments(const Overload& overload, LoadedArguments& loaded, Frame& fr
     frame.is_dry_run = true;
     bool matches = load_parameters(overload, loaded, frame);
     frame.is_dry_run = false;
+    if (matches && frame.to_hand_over) before_giving_away(*frame.to_hand_over, loaded);
     discard(loaded, frame);
     if (!matches) return false;
   }

@@ -26,6 +26,7 @@ struct LoadedArguments {
   std::size_t count = 0;               // how many parameters were loaded; C++ itself supplies the defaults of the rest
   std::vector<Ref> kept;               // what C++ may store
   std::vector<std::size_t> kept_from;  // the parameter that each of those came from
+  std::vector<Ref> pinned;             // what the call takes over, though something else points to it
   bool is_construction = false;
   bool results_keep = false;  // the result and the outputs keep `lenders`, whatever their types
   std::vector<Ref> lenders;   // what the result may point into

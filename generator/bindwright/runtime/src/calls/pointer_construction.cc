@@ -19,7 +19,7 @@ namespace {
 PyObject* null_pointer(Type* type) {
   Object* object = new_wrapper(type);
   object->state = ObjectState::Closed;
-  return object->self;
+  return object->self();
 }
 
 PyObject* new_array(Type* type, PyObject* python_count) {
@@ -29,7 +29,7 @@ PyObject* new_array(Type* type, PyObject* python_count) {
   void* first = type->run(Operation::Array, slot_of_number(count)).p;
   Ref storage = capsule_owning(first, type->destroy_array);
   Object* object = new_wrapper(type);
-  Ref python(object->self);
+  Ref python(object->self());
   std::size_t length = count;
   point_at(*object, {static_cast<char*>(first), 0, length, length});
   keep_with_wrapper(object, storage);
@@ -50,11 +50,11 @@ PyObject* cast_pointer(Type* type, PyObject* pointer) {
   Ref target(PyObject_GetAttrString(pointer, "_target"));
   Object* source = target == Py_None ? nullptr : &object_of(target);
   if (!source || source->state == ObjectState::Closed) return null_pointer(type);
-  void* value = upcast(source->type, usable(source), type);
-  if (!value && source->type->key == kHandleKey) value = source->value;
-  if (!value) raise(PyExc_TypeError, "a pointer to %s is not a pointer to %s", source->type->name(), type->name());
+  void* value = upcast(source->type(), usable(source), type);
+  if (!value && source->type()->key == kHandleKey) value = source->value;
+  if (!value) raise(PyExc_TypeError, "a pointer to %s is not a pointer to %s", source->type()->name(), type->name());
   Object* object = new_wrapper(type);
-  Ref python(object->self);
+  Ref python(object->self());
   hold_borrowed(object, value);
   object->read_only = source->read_only;
   object->gives_bytes = source->gives_bytes;
@@ -63,8 +63,7 @@ PyObject* cast_pointer(Type* type, PyObject* pointer) {
 }
 
 void point_at(Object& object, NativeArray array) {
-  release_value(&object, ObjectState::Invalidated);
-  hold_borrowed(&object, array.first + array.position * object.type->size);
+  borrow_instead(&object, array.first + array.position * object.type()->size);
   object.ensure_extra().array = array;
 }
 

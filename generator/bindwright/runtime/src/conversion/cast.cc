@@ -58,7 +58,7 @@ PyObject* parts_to_python(const Type& type, void* value, CastOptions options) {
 
 PyObject* cast_by_caster(const Type& type, void* value, const CastOptions& options) {
   bool is_live = options.policy == CastPolicy::Borrow && options.lender && !options.read_only;
-  Slot owner = slot_of(is_live ? options.lender->self : nullptr);
+  Slot owner = slot_of(is_live ? options.lender->self() : nullptr);
   Slot result = type.run(Operation::Cast, slot_of(value), slot_of_number(options.may_move()), owner);
   return checked(static_cast<PyObject*>(result.p));
 }

@@ -41,15 +41,6 @@ PyObject* numbers_to_list(const Type& type, void* value) {
   return list.release();
 }
 
-// Keys are const in C++, and have to be hashable in Python.
-Ref key_to_python(const Use& use, Slot key, CastOptions options) {
-  options.policy = CastPolicy::Copy;
-  if (options.text_keys) options.bytes = false;
-  Ref python(to_python(use, key, options));
-  if (PyList_CheckExact(python.get())) return Ref(PyList_AsTuple(python));
-  return python;
-}
-
 Ref mapping_to_dict(const Type& type, void* value, const CastOptions& options) {
   Ref result(PyDict_New());
   Ref key;
@@ -74,6 +65,15 @@ Ref elements_to_list(const Type& type, void* value, const CastOptions& options) 
 }
 
 }  // namespace
+
+// Keys are const in C++, and have to be hashable in Python.
+Ref key_to_python(const Use& use, Slot key, CastOptions options) {
+  options.policy = CastPolicy::Copy;
+  if (options.text_keys) options.bytes = false;
+  Ref python(to_python(use, key, options));
+  if (PyList_CheckExact(python.get())) return Ref(PyList_AsTuple(python));
+  return python;
+}
 
 PyObject* container_to_python(const Type& type, void* value, const CastOptions& options) {
   if (is_number(type.parts[0].kind) && type.can(Operation::Data)) return numbers_to_list(type, value);

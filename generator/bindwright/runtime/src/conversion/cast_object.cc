@@ -20,12 +20,11 @@ namespace {
 
 // Python takes ownership of what a pointer points to.
 PyObject* adopt_pointer(const Use& use, void* value, const CastOptions& options) {
-  for (Object* object : FewWrappers(value)) {
-    if (object->ownership != Ownership::GivenAway) continue;
+  if (Object* object = find_wrapper_at(value, [](Object* known) { return known->ownership == Ownership::GivenAway; })) {
     // A Python subclass's object comes home, with the reference that C++ held.
     object->ownership = Ownership::Owned;
     set_deleting(object, true);
-    return object->self;
+    return object->self();
   }
   void* derived_value = value;
   Type* derived = most_derived(use.type, derived_value);
@@ -39,7 +38,7 @@ PyObject* adopt_pointer(const Use& use, void* value, const CastOptions& options)
   if (deletes_as_derived || !deleter) return wrap_owned(derived, derived_value, owned, own_deleter);
   // Python sees the derived class, but deletes it through the pointer that C++ gave.
   Object* object = new_wrapper(derived);
-  Ref python(object->self);
+  Ref python(object->self());
   hold_owned(object, derived_value, value, deleter);
   object->read_only = owned.read_only;
   if (derived->is(TypeFlag::Points) || options.depends) keep_sources(object, options);
@@ -51,6 +50,39 @@ PyObject* adopt_pointer(const Use& use, void* value, const CastOptions& options)
 bool was_sole_owner(const std::shared_ptr<void>& copy, const CastOptions& options) {
   constexpr long kResultCopyAndHolder = 3;
   return options.policy == CastPolicy::Take && copy.use_count() == kResultCopyAndHolder;
+}
+
+PyObject* wrap_as_own(Type* type, void* value, CastOptions options) {
+  options.read_only = false;
+  return wrap_owned(type, value, options);
+}
+
+// A wrapper that owns the value already, or else a new one that shares it with `owner`.
+Ref wrap_shared(Type* type, void* value, const std::shared_ptr<void>& owner, const CastOptions& options, bool& is_new) {
+  type = most_derived(type, value);
+  Object* object = find_wrapper_at(value, [&](Object* known) {
+    bool owns = !known->is_borrowed() && type->python && is_subtype(known->type(), type);
+    return owns && (known->read_only == options.read_only || known->overrider());
+  });
+  is_new = !object;
+  if (object) return share(object->self());
+  object = new_wrapper_for(type, options);
+  Ref python(object->self());
+  hold_shared(object, value, owner);
+  object->read_only = options.read_only;
+  return python;
+}
+
+// A plain pointer to an object that knows its own shared_ptr becomes one more owner of it.
+PyObject* join_owners(Type* type, void* value, const CastOptions& options) {
+  std::shared_ptr<void> owner;
+  type->run(Operation::Join, slot_of(value), slot_of(&owner));
+  if (!owner) return wrap_borrowed(type, value, options);
+  bool is_new;
+  Ref python = wrap_shared(type, value, owner, options, is_new);
+  // It may point back at what it came from.
+  if (is_new && type->is(TypeFlag::Points)) keep_sources(sole_object(python), options);
+  return python.release();
 }
 
 }  // namespace
@@ -65,17 +97,18 @@ PyObject* object_to_python(const Use& use, void* value, const CastOptions& optio
     }
     CastOptions borrowed = options;
     borrowed.read_only = use.is(UseFlag::Const);
-    return wrap_borrowed(type, value, borrowed);
+    bool can_join = type->can(Operation::Join) && !options.is_replaceable;
+    return can_join ? join_owners(type, value, borrowed) : wrap_borrowed(type, value, borrowed);
   }
   if (options.policy == CastPolicy::Borrow) return wrap_borrowed(type, value, options);
   if (options.policy != CastPolicy::Take) {
     bool moves = options.policy == CastPolicy::Move && type->can(Operation::Move);
     if (!moves && !type->can(Operation::Copy)) return wrap_borrowed(type, value, options);
-    value = type->run(moves ? Operation::Move : Operation::Copy, slot_of(value)).p;
+    Reservation reservation(options.depends ? nullptr : type);
+    return wrap_as_own(type, type->run_in(reservation.room(), moves ? Operation::Move : Operation::Copy, value),
+                       options);
   }
-  CastOptions owned = options;
-  owned.read_only = false;
-  return wrap_owned(type, value, owned);
+  return wrap_as_own(type, value, options);
 }
 
 PyObject* unique_to_python(Type& type, void* value, const CastOptions& options) {
@@ -95,12 +128,12 @@ PyObject* unique_to_python(Type& type, void* value, const CastOptions& options) 
   // The deleter may have state, so the wrapper keeps the unique_ptr itself.
   void* smart_pointer = type.run(Operation::Move, slot_of(value)).p;
   Object* object = new_wrapper(most_derived(pointee.type, target));
-  Ref python(object->self);
+  Ref python(object->self());
   hold_owned(object, target, smart_pointer, type.destroy);
   object->ensure_extra().smart_pointer = smart_pointer;
-  object->extra->smart_pointer_type = &type;
+  object->extra()->smart_pointer_type = &type;
   object->read_only = pointee.is(UseFlag::Const);
-  if (object->type->is(TypeFlag::Points) || options.depends) keep_sources(object, options);
+  if (object->type()->is(TypeFlag::Points) || options.depends) keep_sources(object, options);
   return python.release();
 }
 
@@ -108,32 +141,30 @@ PyObject* shared_to_python(const Type& type, void* value, const CastOptions& opt
   std::shared_ptr<void> owner;
   void* target = type.run(Operation::Share, slot_of(value), slot_of(&owner)).p;
   if (!target) Py_RETURN_NONE;
-  bool read_only = type.parts[0].is(UseFlag::Const);
-  Type* pointee = most_derived(type.parts[0].type, target);
-  for (Object* object : wrappers_of(pointee, target)) {
-    bool owns = !object->is_borrowed() && is_subtype(object->type, pointee);
-    if (owns && (object->read_only == read_only || object->overrider())) return Py_NewRef(object->self);
-  }
-  Object* object = new_wrapper_for(pointee, options);
-  Ref python(object->self);
-  hold_shared(object, target, owner);
-  object->read_only = read_only;
+  CastOptions shared = options;
+  shared.read_only = type.parts[0].is(UseFlag::Const);
+  bool is_new;
+  Ref python = wrap_shared(type.parts[0].type, target, owner, shared, is_new);
   // A new object may point at the arguments it was made from. One that C++ shares is C++'s to look after.
-  if ((pointee->is(TypeFlag::Points) || options.depends) && was_sole_owner(owner, options))
+  Object* object = is_new ? sole_object(python) : nullptr;
+  if (object && (object->type()->is(TypeFlag::Points) || options.depends) && was_sole_owner(owner, options)) {
     keep_sources(object, options);
+  }
   return python.release();
 }
 
 PyObject* copy_of(Object* object) {
-  if (!object->type->can(Operation::Copy) || object->overrider()) {
-    raise(PyExc_TypeError, "%s cannot be copied", Py_TYPE(object->self)->tp_name);
+  if (!object->type()->can(Operation::Copy) || object->overrider()) {
+    raise(PyExc_TypeError, "%s cannot be copied", Py_TYPE(object->self())->tp_name);
   }
   CastOptions options;
   // A copy of a handle borrows from where the handle does.
-  if (object->type->is(TypeFlag::Handle) && !object->keeps_any()) options.lender = object->owner;
+  if (object->type()->is(TypeFlag::Handle) && !object->keeps_any()) options.lender = object->owner();
   std::vector<Ref> sources;
   if (!options.lender) collect_kept(object, sources);
-  Ref copy(wrap_owned(object->type, object->type->run(Operation::Copy, slot_of(usable(object))).p, options));
+  Type* type = object->type();
+  Reservation reservation(sources.empty() || type->is(TypeFlag::Points) ? type : nullptr);
+  Ref copy(wrap_owned(type, type->run_in(reservation.room(), Operation::Copy, usable(object)), options));
   for (const Ref& source : sources) keep_with_wrapper(sole_object(copy), source);
   return copy.release();
 }

@@ -31,7 +31,7 @@ void adjust_for_iterator(const void* item, CastOptions& options) {
   Object* iterator = options.lender;
   // An iterator that hands out its own member changes it at the next step.
   if (options.policy == CastPolicy::Borrow && iterator->contains(item)) options.policy = CastPolicy::Copy;
-  if (iterator->owner) options.lender = iterator->owner;
+  if (iterator->owner()) options.lender = iterator->owner();
 }
 
 }  // namespace
@@ -72,7 +72,7 @@ void set_lender(const Overload& overload, Object* self, CastOptions& options) {
 PyObject* with_origin(PyObject* result, const Use& use) {
   Object* object = use.contract ? find_object(result) : nullptr;
   // A wrapper that Python had already knows better.
-  if (object && Py_REFCNT(result) == 1) object->contract = use.contract;
+  if (object && Py_REFCNT(result) == 1) object->own_links().contract = use.contract;
   return result;
 }
 

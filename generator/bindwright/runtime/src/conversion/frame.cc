@@ -35,7 +35,7 @@ std::string* Frame::new_string(const char* data, std::size_t size) {
 void Frame::clear() {
   for (; !overflow_.empty(); overflow_.pop_back()) overflow_.back().deleter(overflow_.back().value);
   for (; inline_count_; --inline_count_) inline_[inline_count_ - 1].deleter(inline_[inline_count_ - 1].value);
-  to_hand_over.clear();
+  to_hand_over.reset();
 }
 
 }  // namespace bwrt

@@ -4,7 +4,9 @@
 #include <bindwright/table.h>
 
 #include <cstdint>
+#include <memory>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "objects/object.h"
@@ -67,7 +69,7 @@ class Frame {
   // Giving an object to C++ cannot be undone. So arguments that may do so are first loaded in a dry run, which only
   // checks that all of them match.
   bool is_dry_run = false;
-  std::vector<Object*> to_hand_over;  // what the dry run would have given away
+  std::unique_ptr<std::unordered_set<Object*>> to_hand_over;  // what the dry run would have given away, if anything
 
  private:
   struct Temporary {

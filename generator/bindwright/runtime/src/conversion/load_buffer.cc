@@ -39,7 +39,7 @@ bool load_stored_elements(const Use& use, PyObject* python, Slot& slot, Frame& f
 
 bool load_handle(PyObject* python, Slot& slot) {
   Object* handle = find_object(python);
-  if (!handle || handle->type->key != kHandleKey) return false;
+  if (!handle || handle->type()->key != kHandleKey) return false;
   slot.p = usable(handle);
   slot.n = kUnknownLength;
   return true;

@@ -38,7 +38,7 @@ bool load_callable(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
   if (python == Py_None) return load_null(use, slot);
   // C never says when it is done with a callback, so from the first on there is always one that is live.
   static bool is_counted = false;
-  if (!std::exchange(is_counted, true)) ++activity.live_callbacks;
+  if (!std::exchange(is_counted, true)) ++activity->live_callbacks;
   slot.p = python;
   return PyCallable_Check(python);
 }

@@ -8,6 +8,7 @@
 #include "conversion/load_buffer.h"
 #include "conversion/load_items.h"
 #include "conversion/write_back.h"
+#include "lifetimes/keeping.h"
 #include "objects/object.h"
 #include "python/errors.h"
 #include "python/reference.h"
@@ -19,6 +20,14 @@
 namespace bwrt {
 namespace {
 
+// Plain bytes have no sign, but the items of an array of the other sign would wrap round.
+bool keeps_values(const Py_buffer& view, const Type& number) {
+  if (number.kind != TableKind::Int || number.size != 1 || !view.format) return true;
+  char format = view.format[std::strlen(view.format) - 1];
+  if (format != (number.is(TypeFlag::Signed) ? 'B' : 'b')) return true;
+  return PyBytes_Check(view.obj) || PyByteArray_Check(view.obj);
+}
+
 // For a container that stores its numbers side by side.
 bool load_numbers(const Type& type, PyObject* python, Slot container, Frame& frame) {
   const Use& element = type.parts[0];
@@ -26,7 +35,7 @@ bool load_numbers(const Type& type, PyObject* python, Slot container, Frame& fra
   std::vector<Ref>* sources = std::exchange(frame.sources, nullptr);
   Py_buffer* view = borrow_buffer(python, *element.type, false, frame);
   frame.sources = sources;
-  if (view && view->ndim == 1) {
+  if (view && view->ndim == 1 && keeps_values(*view, *element.type)) {
     type.run(Operation::Resize, container, slot_of_number(view->len / view->itemsize));
     if (view->len) std::memcpy(type.run(Operation::Data, container).p, view->buf, view->len);
     return true;
@@ -93,6 +102,13 @@ bool load_container(const Use& use, PyObject* python, Slot& slot, Frame& frame) 
     frame.depends_on(python);
     return !view->read_only || use.is(UseFlag::Const) || frame.refuse_read_only("the container is read-only");
   }
+  // A copy has the comparator too.
+  if (view && type.can(Operation::Make) && type.can(Operation::Copy)) {
+    slot.p = frame.own(type.run(Operation::Copy, slot_of(usable(view))).p, type.destroy);
+    if (frame.sources) collect_kept(view, *frame.sources);
+    return true;
+  }
+  if (!type.can(Operation::New) && has_keys(type.kind)) return frame.refuse("only a view has a comparator to give it");
   if (!type.can(Operation::New) || (needs_write_back(use) && !can_write_back(python))) return false;
   slot.p = frame.own(type.run(Operation::New).p, type.destroy);
   Slot container = slot_of(slot.p);

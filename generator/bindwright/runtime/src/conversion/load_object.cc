@@ -5,6 +5,7 @@
 
 #include "conversion/load.h"
 #include "conversion/load_container.h"
+#include "lifetimes/detaching.h"
 #include "lifetimes/keeping.h"
 #include "lifetimes/transfer.h"
 #include "objects/holder.h"
@@ -19,20 +20,25 @@
 namespace bwrt {
 namespace {
 
+// An object has a room only if it was made before the module that can delete it was imported.
+bool is_on_heap(Object* object, Frame& frame) {
+  if (!object->is_in_room() || move_to_heap(object)) return true;
+  return frame.refuse("the object is inside its wrapper, and cannot leave; give its class the rule `heap = true`");
+}
+
 // Checks that C++ may take the object and delete it as an `as`, and gives it away unless this is a dry run.
 bool transfer(Object* object, const Type& as, Frame& frame) {
   bool is_open = object && object->is_borrowed() && open_deleter(object) && !is_part_of_its_owner(object);
   if (!is_open && (!object || !can_hand_over(object))) {
     return frame.refuse("Python does not own the object alone, so cannot give it away");
   }
-  if (object->type != &as && !as.is(TypeFlag::VirtualDestructor | TypeFlag::CustomDeleter)) {
+  if (object->type() != &as && !as.is(TypeFlag::VirtualDestructor | TypeFlag::CustomDeleter)) {
     return frame.refuse("its base class has no virtual destructor");
   }
+  if (!is_on_heap(object, frame)) return false;
   if (frame.is_dry_run) {
-    auto& seen = frame.to_hand_over;
-    if (std::count(seen.begin(), seen.end(), object)) return frame.refuse("the same object is given away twice");
-    seen.push_back(object);
-    return true;
+    if (!frame.to_hand_over) frame.to_hand_over = std::make_unique<std::unordered_set<Object*>>();
+    return frame.to_hand_over->insert(object).second || frame.refuse("the same object is given away twice");
   }
   if (frame.sources) collect_kept(object, *frame.sources);
   hand_over(object);
@@ -43,14 +49,14 @@ bool transfer(Object* object, const Type& as, Frame& frame) {
 bool can_be_adopted(Object* object) {
   if (object->ownership == Ownership::GivenAway) return true;
   if (!object->is_borrowed()) return can_hand_over(object);
-  return !object->owner || (object->owner->type->kind == TableKind::Class && !is_part_of_its_owner(object));
+  return !object->owner() || (object->owner()->type()->kind == TableKind::Class && !is_part_of_its_owner(object));
 }
 
 // A shared_ptr promises that its object stays, which an element cannot: its container may drop or move it.
 bool is_in_an_element(const Object* object) {
-  for (; object->is_borrowed() && object->owner; object = object->owner) {
-    if (object->is_replaceable || is_container(object->owner->type->kind)) return true;
-    if (!object->owner->contains(object->value) && is_part_of_its_owner(object)) return true;
+  for (; object->is_borrowed() && object->owner(); object = object->owner()) {
+    if (object->is_replaceable || is_container(object->owner()->type()->kind)) return true;
+    if (!object->owner()->contains(object->value) && is_part_of_its_owner(object)) return true;
   }
   return false;
 }
@@ -82,7 +88,7 @@ void* lend_as_unique(Type& type, void* value, Frame& frame) {
 void* pointer_to(PyObject* python, Type* type, Object*& object) {
   if (!type->python || !PyObject_TypeCheck(python, type->python)) return nullptr;
   object = find_object(python, type);
-  return object ? upcast(object->type, usable(object), type) : foreign_pointer(python, type);
+  return object ? upcast(object->type(), usable(object), type) : foreign_pointer(python, type);
 }
 
 bool load_object(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
@@ -103,6 +109,7 @@ bool load_object(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
   if (use.is(UseFlag::Adopted) && object && !can_be_adopted(object)) {
     return frame.refuse("the object has another owner, so cannot be given away");
   }
+  if (use.is(UseFlag::Adopted | UseFlag::Destroyed) && object && !is_on_heap(object, frame)) return false;
   // A rule may say `destroyed` of a call that erases an element. What is inferred is always a `delete`.
   bool is_deleted = use.is(UseFlag::Destroyed) && use.contract && !use.contract->inferred.key.empty();
   if (is_deleted && object && is_part_of_its_owner(object)) {
@@ -138,10 +145,10 @@ bool load_unique(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
     return true;
   }
   // An object that came in a unique_ptr with its own deleter goes back in that very unique_ptr.
-  Type* original_type = object && object->extra ? object->extra->smart_pointer_type : nullptr;
+  Type* original_type = object && object->extra() ? object->extra()->smart_pointer_type : nullptr;
   if (original_type && original_type != &type) return frame.refuse("the object has another deleter");
-  void* original = original_type ? object->extra->smart_pointer : nullptr;
-  if (!transfer(object, original_type ? *object->type : *pointee.type, frame)) return false;
+  void* original = original_type ? object->extra()->smart_pointer : nullptr;
+  if (!transfer(object, original_type ? *object->type() : *pointee.type, frame)) return false;
   if (frame.is_dry_run) {
     slot.p = type.run(Operation::New).p;
   } else {
@@ -170,10 +177,10 @@ bool load_shared(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
   } else if (object && object->read_only && !pointee.is(UseFlag::Const)) {
     return frame.refuse_read_only("the object is read-only");
   } else if (type.is(TypeFlag::Weak)) {
-    if (!object || !holder_pointer(object).use_count()) {
+    if (!object || object->is_borrowed()) {
       return frame.refuse("a weak_ptr needs an object that Python owns or shares");
     }
-    owner = holder_pointer(object);
+    owner = shared_value(object);
   } else if (object && is_in_an_element(object)) {
     return frame.refuse("the object is an element that its owner may free, so cannot be shared; pass a copy");
   } else if (object) {

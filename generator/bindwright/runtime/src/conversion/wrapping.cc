@@ -24,14 +24,14 @@ void keep_what_it_needs(Object* object, Object* original) {
 // A view borrows from the lender, or else from its first source, so that it is invalidated when that changes.
 void borrow_from_sources(Object* view, const CastOptions& options) {
   if (options.lender && options.needs_only_pointees) {
-    if (options.lender->owner) lend(options.lender->owner, view);
+    if (options.lender->owner()) lend(options.lender->owner(), view);
     keep_what_it_needs(view, options.lender);
   } else if (options.lender) {
     lend(options.lender, view);
   }
   if (!options.sources) return;
   for (const Ref& source : *options.sources) {
-    Object* lender = view->owner ? nullptr : find_object(source);
+    Object* lender = view->owner() ? nullptr : find_object(source);
     if (lender && lender->value) {
       lend(lender, view);
     } else {
@@ -40,8 +40,14 @@ void borrow_from_sources(Object* view, const CastOptions& options) {
   }
 }
 
+// Whether a new borrowed wrapper would keep alive just what this one does.
+bool is_tied_alike(Object* known, const CastOptions& options) {
+  if (options.lender) return root_of(known) == root_of(options.lender);
+  return !options.sources && !options.new_borrowers && !known->owner() && !known->is_on_loan;
+}
+
 bool is_instance(const Object* object, const Type* type) {
-  return object->type == type || (type->python && is_subtype(object->type, type));
+  return object->type() == type || (type->python && is_subtype(object->type(), type));
 }
 
 }  // namespace
@@ -49,18 +55,16 @@ bool is_instance(const Object* object, const Type* type) {
 PyObject* wrap_borrowed(Type* type, void* value, const CastOptions& options) {
   type = most_derived(type, value);
   Object* owning_wrapper = nullptr;
-  for (Object* known : FewWrappers(value)) {
-    if (known->is_being_freed() || !is_instance(known, type)) continue;
+  Object* reusable = find_wrapper_at(value, [&](Object* known) {
+    if (!is_instance(known, type)) return false;
     bool is_same_view = known->read_only == options.read_only && known->gives_bytes == options.bytes;
-    if (!known->is_borrowed()) {
-      if (is_same_view || known->overrider()) return Py_NewRef(known->self);
-      owning_wrapper = known;
-    } else if (is_same_view && options.lender && root_of(known) == root_of(options.lender)) {
-      return Py_NewRef(known->self);
-    }
-  }
+    if (known->is_borrowed()) return is_same_view && is_tied_alike(known, options);
+    owning_wrapper = known;
+    return is_same_view || known->overrider();
+  });
+  if (reusable) return Py_NewRef(reusable->self());
   Object* object = new_wrapper_for(type, options);
-  Ref python(object->self);
+  Ref python(object->self());
   hold_borrowed(object, value);
   object->read_only = options.read_only;
   object->is_replaceable = options.is_replaceable;
@@ -75,8 +79,13 @@ PyObject* wrap_borrowed(Type* type, void* value, const CastOptions& options) {
 }
 
 PyObject* wrap_owned(Type* type, void* value, const CastOptions& options, Deleter deleter) {
-  Object* object = new_wrapper_for(type, options);
-  Ref python(object->self);
+  Object* reserved = type->is(TypeFlag::Rooms) ? wrapper_around(value) : nullptr;
+  // A rule may say that a pointer to an object which Python has already is to be owned.
+  if (reserved && reserved->state != ObjectState::Uninitialised) return Py_NewRef(reserved->self());
+  Object* object = reserved ? reserved : new_wrapper(type);
+  Ref python = reserved ? share(reserved->self()) : Ref(object->self());
+  object->gives_bytes = options.bytes;
+  object->gives_text_keys = options.text_keys;
   adopt(object, value, deleter);
   object->read_only = options.read_only;
   if (!type->is(TypeFlag::Points) && !options.depends) return python.release();
@@ -100,7 +109,8 @@ Type* most_derived(Type* type, void*& value) {
   if (!type->can(Operation::Dynamic)) return type;
   Slot found = type->run(Operation::Dynamic, slot_of(value));
   auto* cpp = reinterpret_cast<const std::type_info*>(found.n);
-  if (cpp == type->cpp) return type;
+  // A library that was compiled without RTTI has none for its classes.
+  if (cpp == type->cpp || !cpp) return type;
   if (Type* exact = find_polymorphic_type(*cpp)) {
     if (!is_subtype(exact, type)) return type;
     value = found.p;
@@ -117,11 +127,11 @@ Type* most_derived(Type* type, void*& value) {
 }
 
 void keep_sources(Object* object, const CastOptions& options) {
-  if (options.lender && (options.needs_only_pointees || options.lender->type == object->type)) {
+  if (options.lender && (options.needs_only_pointees || options.lender->type() == object->type())) {
     // Like a copy, it needs what the original needs. Keeping the original would make `x = x.next()` a chain.
     keep_what_it_needs(object, options.lender);
   } else if (options.lender) {
-    keep_with_wrapper(object, options.lender->self);
+    keep_with_wrapper(object, options.lender->self());
   }
   if (!options.sources) return;
   for (const Ref& source : *options.sources) keep_with_wrapper(object, source);

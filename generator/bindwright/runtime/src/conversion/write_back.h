@@ -20,4 +20,7 @@ inline bool can_write_back(PyObject* python) {
 // `use` is of a container or a buffer. This does nothing if `python` was not copied, or C++ could not change it.
 void write_back(const Use& use, PyObject* python, Slot slot);
 
+// Moves the value of `written` into `given`, which it was copied from. Returns false if that cannot be done.
+bool assign_in_place(PyObject* given, PyObject* written);
+
 }  // namespace bwrt

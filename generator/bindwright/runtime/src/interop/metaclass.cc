@@ -70,9 +70,9 @@ PyTypeObject* make_metaclass() {
 
 void find_metaclass() {
   internals = &detail::get_internals();
-  void*& shared = internals->shared_data["bindwright.metaclass." + std::to_string(kLayoutVersion)];
-  if (!shared) shared = make_metaclass();
-  metaclass = static_cast<PyTypeObject*>(shared);
+  join_process(internals->shared_data["bindwright.process." + std::to_string(kLayoutVersion)]);
+  if (!process->metaclass) process->metaclass = make_metaclass();
+  metaclass = process->metaclass;
 }
 
 Type* type_of_class(PyObject* python) { return PyObject_TypeCheck(python, metaclass) ? type_slot(python) : nullptr; }

@@ -6,7 +6,8 @@
 
 namespace bwrt {
 
-// Sets `metaclass`. All generated modules share one, so that a Python class can derive from classes of several.
+// Sets `process` and `metaclass`. All generated modules share the latter, so that a Python class can derive from
+// classes of several.
 void find_metaclass();
 
 // The name of the type of a static variable's descriptor. Each module has its own such type, so the shared metaclass

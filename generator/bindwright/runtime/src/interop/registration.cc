@@ -26,12 +26,13 @@ struct Registrar : detail::generic_type {
 
 void set_slots(PyTypeObject& python, const Type& type, PyBufferProcs* buffer) {
   python.tp_flags |= Py_TPFLAGS_HAVE_GC;
-  python.tp_new = new_instance;
+  python.tp_new = instance_new;
+  python.tp_is_gc = instance_is_gc;
   python.tp_dealloc = instance_dealloc;
   python.tp_traverse = instance_traverse;
   python.tp_clear = instance_clear;
   python.tp_free = PyObject_GC_Del;
-  if (type.reaches_python) python.tp_finalize = close_if_on_cycle;
+  if (type.reaches_python || type.can(Operation::Share)) python.tp_finalize = before_collection;
   if (type.bases.empty()) python.tp_repr = instance_repr;
   if (buffer) python.tp_as_buffer = buffer;
 }
@@ -40,8 +41,8 @@ void describe_instances(detail::type_record& record, const Type& type) {
   record.type = type.cpp;
   record.type_size = type.size;
   record.type_align = alignof(std::max_align_t);
-  // The holder is made out to be all of the Object after `value`, so that pybind11 leaves room for that.
-  record.holder_size = sizeof(Object) - sizeof(Object::value);
+  // The holder is made out to be the rest of the Object and its Links, so that pybind11 leaves space for those.
+  record.holder_size = sizeof(Object) - sizeof(Object::value) + sizeof(Links);
   record.holder_enum_v = detail::holder_enum_t::smart_holder;
   record.operator_new = refuse_uninitialised;
   record.init_instance = init_instance;
@@ -56,7 +57,7 @@ void describe_bases(detail::type_record& record, const Type& type) {
     registration_of(base.type)->implicit_casts.emplace_back(type.cpp, base.upcast);
     record.multiple_inheritance |= base.is_virtual;
   }
-  for (const Ancestor& ancestor : type.ancestors) record.multiple_inheritance |= ancestor.offset != 0;
+  record.multiple_inheritance |= type.has_offset_bases;
 }
 
 }  // namespace
@@ -76,16 +77,15 @@ void register_class(Type& type, PyObject* scope, const char* name, PyBufferProcs
   type.python = reinterpret_cast<PyTypeObject*>(python);
   detail::type_info* info = detail::get_type_info(type.python);
   info->get_buffer_data = &type;  // for type_of()
+  info->get_memory_guarded_delete = before_foreign_sharing;
   type.registration = info;
+  if (type.bases.empty()) {
+    guard_class_attribute(type.python);
+    add_conduit(type.python);
+  }
   set_type_of_class(python, &type);
   // With this attribute, other modules would accept a local class as their own class of the same name.
   if (record.module_local) checked(PyObject_DelAttrString(python, PYBIND11_MODULE_LOCAL_ID));
-}
-
-void register_enum(const Type& type) {
-  if (!detail::get_global_type_info(*type.cpp)) {
-    internals->native_enum_type_map.emplace(*type.cpp, as_python(type.python));
-  }
 }
 
 }  // namespace bwrt

@@ -1,4 +1,4 @@
-// Making classes and enums that pybind11 accepts as its own, so that hand-written modules take and return them.
+// Making classes that pybind11 accepts as its own, so that hand-written modules take and return them.
 #pragma once
 
 #include "python/api.h"
@@ -8,8 +8,5 @@ namespace bwrt {
 
 // Makes the class as an attribute of `scope`, and sets `type.python`. `buffer` may be null.
 void register_class(Type& type, PyObject* scope, const char* name, PyBufferProcs* buffer);
-
-// For an enum whose Python class has been made.
-void register_enum(const Type& type);
 
 }  // namespace bwrt

@@ -9,9 +9,12 @@ namespace bwrt {
 // One Object's share of `tp_traverse`.
 int traverse_object(Object* object, visitproc visit, void* arg);
 
-// The `tp_finalize` of a class whose fields can hold Python objects. The collector runs it on all garbage before it
-// clears any, so the destructor finds its callbacks whole.
-void close_if_on_cycle(PyObject* instance);
+// The `tp_finalize` of a class whose fields can hold Python objects, or that can share itself. The collector runs it on
+// all garbage before it clears any, so the destructor finds its callbacks whole.
+void before_collection(PyObject* instance);
+
+// For an object of a Python subclass that has just been constructed. Its class may have replaced that with a __del__.
+void prepare_subclass_instance(Object* object);
 
 // One Object's share of `tp_clear`.
 void break_cycle(Object* object);

@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "lifetimes/borrowing.h"
+#include "lifetimes/callback_holders.h"
+#include "lifetimes/in_use.h"
 #include "lifetimes/invalidation.h"
 #include "lifetimes/keeping.h"
 #include "objects/activity.h"
@@ -24,26 +26,36 @@ void detach_overrider(Object* object) {
   Overrider* overrider = object->overrider();
   if (!overrider) return;
   overrider->bw_object = nullptr;
-  object->extra->overrider = nullptr;
-  --activity.live_callbacks;
+  object->extra()->overrider = nullptr;
+  end_using_callback(object->self());
+}
+
+bool may_wait_when_destroyed(const Type& type) {
+  return type.is(TypeFlag::DestructorWaits) || (type.is(TypeFlag::DestructorMayWait) && may_deadlock());
 }
 
 // A destructor may call Python, which must neither see an exception that is in flight nor throw one into it.
-BW_NOINLINE void drop_allowing_callbacks(std::shared_ptr<void>& owner) {
+BW_NOINLINE void drop_allowing_callbacks(std::shared_ptr<void>& owner, bool may_wait) {
+  if (may_wait && !python_is_usable() && calls->visiting_threads) {
+    // A thread is stuck in a callback as Python exits, so joining it would never end.
+    new std::shared_ptr<void>(std::move(owner));
+    return;
+  }
   ErrorSetAside error_in_flight;
-  ++activity.running_destructors;
+  ++activity->running_destructors;
+  bool& in_destructor = process->thread_state().in_destructor;
   bool was_in_destructor = std::exchange(in_destructor, true);
   {
-    GilRelease released(may_deadlock());
+    GilRelease released(may_wait);
     owner.reset();
   }
   in_destructor = was_in_destructor;
-  --activity.running_destructors;
+  --activity->running_destructors;
 }
 
-void drop(std::shared_ptr<void>& owner) {
-  if (activity.live_callbacks && owner.use_count()) {
-    drop_allowing_callbacks(owner);
+void drop(std::shared_ptr<void>& owner, bool may_wait) {
+  if ((activity->live_callbacks || may_wait) && owner.use_count()) {
+    drop_allowing_callbacks(owner, may_wait);
   } else {
     owner.reset();
   }
@@ -52,31 +64,33 @@ void drop(std::shared_ptr<void>& owner) {
 }  // namespace
 
 void destroy_value(Object* object, ObjectState state) {
+  // This is asked first, because the object may itself be the last callback.
+  bool may_wait = may_wait_when_destroyed(*object->type());
   std::shared_ptr<void> owner = release_value(object, state);
-  if (object->extra) {
+  if (object->extra()) {
     detach_overrider(object);
-    drop(object->extra->deferred);
+    drop(object->extra()->deferred, may_wait);
   }
-  drop(owner);
+  drop(owner, may_wait);
 }
 
 // The C++ object goes first: its destructor may use what it keeps and what it borrowed.
 void finalize(Object* object) {
   // C++ shares the object, and may go on using what it was given.
-  if (object->keeps_any() && object->value && holder_pointer(object).use_count() > 1) keep_until_value_dies(object);
+  if (object->keeps_any() && object->value && object->holder.use_count() > 1) keep_until_value_dies(object);
   destroy_value(object, ObjectState::Closed);
-  if (object->extra) {
+  if (object->extra()) {
     release_kept(object);
-    delete std::exchange(object->extra, nullptr);
+    delete std::exchange(object->own_links().extra, nullptr);
   }
-  if (object->owner) leave_owner(object);
+  if (object->owner()) leave_owner(object);
 }
 
 void close_object(Object* object) {
   if (object->ownership == Ownership::GivenAway) raise(PyExc_ValueError, "C++ owns this object now");
   invalidate_borrowers(object);
-  refuse_if_exported(object->type, object->value);
-  if (object->cpp_users || activity.unfinished_calls) {
+  if (object->value) refuse_if_exported(*object->type(), object->value);
+  if (object->links().cpp_users || activity->unfinished_calls) {
     // C++ may still reach it, so it is deleted with its wrapper.
     if (object->state == ObjectState::Alive) {
       object->ensure_extra().deferred = release_value(object, ObjectState::Closed);
@@ -87,7 +101,7 @@ void close_object(Object* object) {
 }
 
 Deleter open_deleter(const Object* object) {
-  const Contract* origin = object->contract;
+  const Contract* origin = object->contract();
   if (!origin || !origin->flags.has_any(UseFlag::Deletable | UseFlag::Provisional)) return nullptr;
   return origin->deleter ? origin->deleter : origin->type->destroy;
 }
@@ -95,12 +109,13 @@ Deleter open_deleter(const Object* object) {
 void delete_object(Object* object) {
   if (!object->is_borrowed()) return close_object(object);
   Deleter deleter = open_deleter(object);
-  void* pointer = upcast(object->type, object->value, object->contract->type);
-  StrongReferences views(wrappers_of(object->type, object->value));
+  void* pointer = upcast(object->type(), object->value, object->contract()->type);
+  StrongReferences views(wrappers_of(object->type(), object->value));
+  refuse_if_in_use(views.all());
   for (Object* view : views) invalidate_borrowers(view);
   for (Object* view : views) destroy_value(view, ObjectState::Closed);
   std::shared_ptr<void> owner(pointer, deleter);
-  drop(owner);
+  drop(owner, may_wait_when_destroyed(*object->type()));
 }
 
 Overrider::~Overrider() {
@@ -111,7 +126,7 @@ Overrider::~Overrider() {
     guarded_status([&] { invalidate_borrowers(object); });
     if (object->ownership == Ownership::GivenAway) {
       release_value(object, ObjectState::Invalidated);
-      Py_DECREF(object->self);
+      Py_DECREF(object->self());
     } else if (!bw_life_support && object->state == ObjectState::Alive) {
       // C++ deleted an object that it was only lent.
       if (object->ownership == Ownership::Owned) set_deleting(object, false);

@@ -9,7 +9,6 @@
 
 #include "objects/object.h"
 #include "tables/type.h"
-#include "tables/use.h"
 
 namespace bwrt {
 
@@ -18,45 +17,44 @@ namespace bwrt {
 // Invalidating a wrapper can release its owner and so run any code. These stay alive until the work is done.
 class StrongReferences {
  public:
+  StrongReferences() = default;
   explicit StrongReferences(std::vector<Object*> objects) : objects_(std::move(objects)) {
-    for (Object* object : objects_) Py_INCREF(object->self);
+    for (Object* object : objects_) Py_INCREF(object->self());
   }
   StrongReferences(const StrongReferences&) = delete;
   ~StrongReferences() {
-    for (Object* object : objects_) Py_DECREF(object->self);
+    for (Object* object : objects_) Py_DECREF(object->self());
+  }
+  void add(Object* object) {
+    objects_.push_back(object);
+    Py_INCREF(object->self());
   }
   auto begin() const { return objects_.begin(); }
   auto end() const { return objects_.end(); }
   std::size_t size() const { return objects_.size(); }
+  const std::vector<Object*>& all() const { return objects_; }
 
  private:
   std::vector<Object*> objects_;
 };
 
-// Invalidates the wrapper and all that is borrowed from it.
-void invalidate_wrapper(Object* object);
+// Invalidates these wrappers and all that is borrowed from them. If it raises, it has invalidated none.
+void invalidate_wrappers(std::vector<Object*> objects);
+
+inline void invalidate_wrapper(Object* object) { invalidate_wrappers({object}); }
 
 // Invalidates all that is borrowed from this wrapper.
 void invalidate_borrowers(Object* object);
 
-// For an object that is about to change: invalidates what was borrowed from it, through any of its wrappers.
-// Its own members stay where they are, so their wrappers stay valid.
+// Adds the wrappers that a change to the object may leave dangling: all that it has lent, through this wrapper, except
+// its members. Those stay where they are, but what they have lent is added in turn.
+void add_all_but_members(Object* object, std::vector<Object*>& found);
+
+// For an object that C++ is about to change: invalidates those, through any of its wrappers. It raises ValueError if
+// a call that is under way is using one.
 void invalidate_before_mutation(Object* object);
 
 // Raises BufferError if a buffer uses the container's memory.
-void refuse_if_exported(const Type* type, const void* address);
-
-// What is about to happen to a value.
-enum class Change {
-  Overwritten,  // it is assigned to or erased, so its wrapper may take the old value with it
-  Moved,        // it gets another address, but what it owns through a pointer does not
-  Destroyed,
-};
-
-// Invalidates the wrappers of a value and of its parts.
-void invalidate_value(const Use& use, Slot value, Change change);
-
-// Invalidates the wrappers of the parts of a value that stays where it is.
-void invalidate_contents(const Use& use, Slot value);
+void refuse_if_exported(const Type& type, void* container);
 
 }  // namespace bwrt

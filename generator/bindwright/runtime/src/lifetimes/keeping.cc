@@ -3,15 +3,15 @@
 #include <utility>
 
 #include "lifetimes/borrowing.h"
+#include "lifetimes/pins.h"
+#include "lifetimes/releasing.h"
 #include "objects/holder.h"
 #include "objects/instances.h"
+#include "objects/state.h"
 #include "vocabulary.h"
 
 namespace bwrt {
 namespace {
-
-// What C++ stored in something that Python does not own, and so cannot see the end of.
-KeptStore& kept_forever = *new KeptStore;
 
 // What C++ stored in a shared object that outlived its wrapper.
 struct KeptForValue {
@@ -46,9 +46,9 @@ PyObject* anchor_of(PyObject* python) {
   Object* object = find_object(python);
   if (!object) return python;
   while (object->is_borrowed() && !object->keeps_any()) {
-    if (!(object = object->owner)) return nullptr;
+    if (!(object = object->owner())) return nullptr;
   }
-  return object->self;
+  return object->self();
 }
 
 bool add_kept(KeptObjects& kept, KeptObject entry) {
@@ -58,33 +58,44 @@ bool add_kept(KeptObjects& kept, KeptObject entry) {
     return false;
   }
   Py_INCREF(entry.python);
-  if (Object* object = find_object(entry.python)) ++object->cpp_users;
+  ++process->graph_version;
+  if (Object* object = find_object(entry.python)) ++object->own_links().cpp_users;
   return true;
 }
 
 Ref stop_keeping(const KeptObject& entry) {
-  if (Object* object = find_object(entry.python)) --object->cpp_users;
+  if (Object* object = find_object(entry.python)) --object->own_links().cpp_users;
   return Ref(entry.python);
 }
 
 KeptStore& store_of(Object* keeper) {
   Object* root = keeper ? root_of(keeper) : nullptr;
-  if (!root || root->is_borrowed()) return kept_forever;
+  if (!root || root->is_borrowed()) return process->kept_forever;
   track(root);
   return root->ensure_extra().kept;
 }
 
 void keep_with_wrapper(Object* wrapper, PyObject* kept) {
   PyObject* anchor = anchor_of(kept);
-  if (!anchor || anchor == wrapper->self) return;
+  if (!anchor || anchor == wrapper->self()) return;
   add_kept(wrapper->ensure_extra().kept.objects, {nullptr, nullptr, anchor});
   track(wrapper);
 }
 
 void keep_alive(Object* keeper, PyObject* kept, const void* field) {
+  pin(keeper, kept);
   PyObject* anchor = anchor_of(kept);
-  if (!anchor || (keeper && anchor == root_of(keeper)->self)) return;
+  if (!anchor || (keeper && anchor == root_of(keeper)->self())) return;
   add_kept(store_of(keeper).objects, {field, field ? keeper->value : nullptr, anchor});
+}
+
+std::vector<PyObject*> kept_for_field(Object* keeper, const void* field) {
+  std::vector<PyObject*> found;
+  if (keeps_nothing(keeper)) return found;
+  KeptObjects& kept = store_of(keeper).objects;
+  auto at = kept.lower_bound({field, keeper->value, nullptr});
+  for (; at != kept.end() && at->field == field && at->field_owner == keeper->value; ++at) found.push_back(at->python);
+  return found;
 }
 
 std::vector<Ref> forget_field(Object* keeper, const void* field) {
@@ -99,11 +110,11 @@ std::vector<Ref> forget_field(Object* keeper, const void* field) {
 }
 
 void collect_kept(Object* source, std::vector<Ref>& sources) {
-  if (source->extra) {
-    for (const KeptObject& entry : source->extra->kept.objects) sources.push_back(share(entry.python));
+  if (source->extra()) {
+    for (const KeptObject& entry : source->extra()->kept.objects) sources.push_back(share(entry.python));
   }
-  if (!source->type->is(TypeFlag::Points)) return;
-  if (source->owner) sources.push_back(share(source->owner->self));
+  if (!source->type()->is(TypeFlag::Points)) return;
+  if (source->owner()) sources.push_back(share(source->owner()->self()));
   if (!source->is_borrowed() || (!root_of(source)->is_borrowed() && !root_of(source)->keeps_any())) return;
   // The top of its tree keeps these for it, and may let go of them while the copy still needs them.
   for (const KeptObject& entry : store_of(source).objects) {
@@ -112,12 +123,12 @@ void collect_kept(Object* source, std::vector<Ref>& sources) {
 }
 
 void keep_until_value_dies(Object* object) {
-  kept_for_values.push_back({holder_pointer(object), std::exchange(object->extra->kept, {}).objects});
+  kept_for_values.push_back({object->holder, std::exchange(object->extra()->kept, {}).objects});
   sweep_dead_values();
 }
 
 void release_kept(Object* object) {
-  if (object->keeps_any()) release_all(std::exchange(object->extra->kept, {}).objects);
+  if (object->keeps_any()) release_all(std::exchange(object->extra()->kept, {}).objects);
 }
 
 }  // namespace bwrt

@@ -28,6 +28,9 @@ void keep_with_wrapper(Object* wrapper, PyObject* kept);
 // That is until the process ends if there is no keeper, or Python does not own it. `field` is for forget_field().
 void keep_alive(Object* keeper, PyObject* kept, const void* field = nullptr);
 
+// What is kept because it was assigned to a field.
+std::vector<PyObject*> kept_for_field(Object* keeper, const void* field);
+
 // Stops keeping what was assigned to a field. Those objects live until the result is dropped.
 std::vector<Ref> forget_field(Object* keeper, const void* field);
 

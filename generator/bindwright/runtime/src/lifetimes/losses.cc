@@ -6,6 +6,7 @@
 #include "lifetimes/borrowing.h"
 #include "lifetimes/invalidation.h"
 #include "lifetimes/keeping.h"
+#include "objects/elements.h"
 #include "objects/addresses.h"
 #include "python/capsules.h"
 #include "python/reference.h"
@@ -16,30 +17,23 @@
 namespace bwrt {
 namespace {
 
-void add_borrowers(const Object* lender, std::vector<Object*>& found) {
-  for (Object* next = lender->first_borrower; next; next = next->next_borrower) {
-    if (!next->value || next->is_being_freed()) continue;
-    found.push_back(next);
-    add_borrowers(next, found);
-  }
-}
-
 // An element may also have a wrapper that was reached some other way.
 std::vector<Object*> suspects(Object* object, const Losses& losses) {
   std::vector<Object*> found = all_borrowers(object);
   for (const OwnedBlock& block : losses.blocks) {
     if (block.stride <= 1) continue;
     for (const char* element = block.memory.start; element < block.memory.end(); element += block.stride) {
-      for (Object* wrapper : FewWrappers(element)) {
-        if (wrapper->is_borrowed() && !wrapper->is_being_freed()) found.push_back(wrapper);
-      }
+      find_wrapper_at(element, [&](Object* wrapper) {
+        if (wrapper->is_borrowed()) found.push_back(wrapper);
+        return false;
+      });
     }
   }
   return found;
 }
 
 bool is_view_of_memory(const Object* wrapper) {
-  return wrapper->is_borrowed() || wrapper->type->kind == TableKind::Span;
+  return wrapper->is_borrowed() || wrapper->type()->kind == TableKind::Span;
 }
 
 bool points_into_any(const Object* handle, const std::vector<OwnedBlock>& blocks) {
@@ -48,42 +42,46 @@ bool points_into_any(const Object* handle, const std::vector<OwnedBlock>& blocks
 }
 
 bool came_from_changed_field(const Object* wrapper, const Losses& losses) {
-  if (!wrapper->contract || !wrapper->contract->flags.has_any(UseFlag::PointsInto)) return false;
-  return std::any_of(losses.changed_fields.begin(), losses.changed_fields.end(),
-                     [&](const StorageField* field) { return share_a_name(field->names, wrapper->contract->fields); });
+  if (!wrapper->contract() || !wrapper->contract()->flags.has_any(UseFlag::PointsInto)) return false;
+  return std::any_of(losses.changed_fields.begin(), losses.changed_fields.end(), [&](const StorageField* field) {
+    return share_a_name(field->names, wrapper->contract()->fields);
+  });
 }
 
-enum class Fate {
+enum class Outlook {
   Safe,
   Lost,
   Doubtful,  // lost, unless it can be found in what the object has now
 };
 
 // The address of an iteration's current item, or null if its items have none.
-void* position_of(const Object* iteration) { return iteration->type->run(Operation::Get, slot_of(iteration->value)).p; }
-
-Fate fate_of_iteration(const Object* iteration, const Losses& losses) {
-  const Type& type = *iteration->type;
-  if (!type.can(Operation::Get)) return Fate::Lost;
-  bool follows_changes = type.run(Operation::Get, slot_of(iteration->value)).n;
-  if (follows_changes) return Fate::Safe;
-  if (points_into_any(iteration, losses.blocks)) return Fate::Lost;
-  bool lost_a_node = std::any_of(losses.blocks.begin(), losses.blocks.end(),
-                                 [](const OwnedBlock& block) { return block.info.kind != Block::Array; });
-  return lost_a_node || losses.has_unlisted_blocks || losses.may_lose_nodes_unseen ? Fate::Doubtful : Fate::Safe;
+void* position_of(const Object* iteration) {
+  return iteration->type()->run(Operation::Get, slot_of(iteration->value)).p;
 }
 
-Fate fate_of(const Object* wrapper, const Object* object, const Losses& losses) {
-  if (wrapper->type->is(TypeFlag::Iteration)) return fate_of_iteration(wrapper, losses);
+Outlook outlook_of_iteration(const Object* iteration, const Losses& losses) {
+  const Type& type = *iteration->type();
+  if (!type.can(Operation::Get)) return Outlook::Lost;
+  bool follows_changes = type.run(Operation::Get, slot_of(iteration->value)).n;
+  if (follows_changes) return Outlook::Safe;
+  if (points_into_any(iteration, losses.blocks)) return Outlook::Lost;
+  bool lost_a_node = std::any_of(losses.blocks.begin(), losses.blocks.end(),
+                                 [](const OwnedBlock& block) { return block.info.kind != Block::Array; });
+  return lost_a_node || losses.has_unlisted_blocks || losses.may_lose_nodes_unseen ? Outlook::Doubtful : Outlook::Safe;
+}
+
+Outlook outlook_of(const Object* wrapper, const Object* object, const Losses& losses) {
+  if (wrapper->type()->is(TypeFlag::Iteration)) return outlook_of_iteration(wrapper, losses);
   if (!is_view_of_memory(wrapper)) {
-    return wrapper->type->is(TypeFlag::Handle) && points_into_any(wrapper, losses.blocks) ? Fate::Lost : Fate::Safe;
+    return wrapper->type()->is(TypeFlag::Handle) && points_into_any(wrapper, losses.blocks) ? Outlook::Lost
+                                                                                            : Outlook::Safe;
   }
   Memory memory = memory_behind(wrapper);
-  if (block_of(losses.blocks, memory)) return Fate::Lost;
-  if (object->memory().contains(memory)) return Fate::Safe;
-  bool was_lent_directly = wrapper->owner && object->contains(wrapper->owner->value);
+  if (block_of(losses.blocks, memory)) return Outlook::Lost;
+  if (object->memory().contains(memory)) return Outlook::Safe;
+  bool was_lent_directly = wrapper->owner() && object->contains(wrapper->owner()->value);
   bool is_doubtful = (losses.has_unlisted_blocks && was_lent_directly) || came_from_changed_field(wrapper, losses);
-  return is_doubtful ? Fate::Doubtful : Fate::Safe;
+  return is_doubtful ? Outlook::Doubtful : Outlook::Safe;
 }
 
 // What a shared_ptr let go of lives on while it has other owners, so the wrapper becomes one of them.
@@ -99,7 +97,7 @@ bool share_if_alive(Object* wrapper, const Losses& losses) {
 // A borrower of a lost element may itself have stayed, as the next node of a list does.
 void rescue_borrowers(Object* lost, Object* object, const Losses& losses, const std::vector<OwnedBlock>& remaining) {
   std::vector<Object*> borrowers;
-  add_borrowers(lost, borrowers);
+  add_descendants(lost, borrowers);
   for (Object* borrower : StrongReferences(borrowers)) {
     if (!borrower->is_borrowed() || borrower == object) continue;
     bool has_stayed = block_of(remaining, borrower->memory()) && !block_of(losses.blocks, borrower->memory());
@@ -130,30 +128,27 @@ const OwnedBlock* block_of(const std::vector<OwnedBlock>& blocks, Memory memory)
 }
 
 Memory memory_behind(const Object* wrapper) {
-  const Type& type = *wrapper->type;
-  if (type.kind != TableKind::Span || !type.can(Operation::Data)) return wrapper->memory();
-  std::size_t count = type.run(Operation::Size, slot_of(wrapper->value)).i;
-  const Use& element = type.parts[0];
-  std::size_t size = element.is(UseFlag::Ptr) ? sizeof(void*) : std::max<std::size_t>(element.type->size, 1);
-  return {type.run(Operation::Data, slot_of(wrapper->value)).p, count * size};
+  const Type& type = *wrapper->type();
+  return type.kind == TableKind::Span && type.can(Operation::Data) ? elements_of(type, wrapper->value)
+                                                                   : wrapper->memory();
 }
 
 std::vector<Object*> all_borrowers(Object* object) {
   std::vector<Object*> found;
-  for (Object* view : wrappers_of(object->type, object->value)) add_borrowers(view, found);
+  for (Object* view : wrappers_of(object->type(), object->value)) add_descendants(view, found);
   return found;
 }
 
 bool may_affect_wrappers(Object* object, const Losses& losses) {
   std::vector<Object*> wrappers = suspects(object, losses);
   return std::any_of(wrappers.begin(), wrappers.end(),
-                     [&](Object* wrapper) { return fate_of(wrapper, object, losses) != Fate::Safe; });
+                     [&](Object* wrapper) { return outlook_of(wrapper, object, losses) != Outlook::Safe; });
 }
 
 void invalidate_lost(Object* object, const Losses& losses, const std::vector<OwnedBlock>& remaining) {
   std::optional<HeldAddresses> held;
   auto is_still_there = [&](const Object* wrapper) {
-    bool is_iteration = wrapper->type->is(TypeFlag::Iteration);
+    bool is_iteration = wrapper->type()->is(TypeFlag::Iteration);
     Memory memory = is_iteration ? Memory(position_of(wrapper), 1) : memory_behind(wrapper);
     if (!memory.start) return false;
     if (block_of(remaining, memory) || object->memory().contains(memory)) return true;
@@ -161,8 +156,9 @@ void invalidate_lost(Object* object, const Losses& losses, const std::vector<Own
     return held->any_in({memory.start, 1});
   };
   for (Object* wrapper : StrongReferences(suspects(object, losses))) {
-    Fate fate = wrapper->value && object->value && wrapper != object ? fate_of(wrapper, object, losses) : Fate::Safe;
-    if (fate == Fate::Safe || (fate == Fate::Doubtful && is_still_there(wrapper))) continue;
+    Outlook outlook =
+        wrapper->value && object->value && wrapper != object ? outlook_of(wrapper, object, losses) : Outlook::Safe;
+    if (outlook == Outlook::Safe || (outlook == Outlook::Doubtful && is_still_there(wrapper))) continue;
     if (share_if_alive(wrapper, losses)) continue;
     rescue_borrowers(wrapper, object, losses, remaining);
     invalidate_wrapper(wrapper);

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "lifetimes/borrowing.h"
+#include "lifetimes/in_use.h"
 #include "lifetimes/invalidation.h"
 #include "lifetimes/losses.h"
 #include "objects/activity.h"
@@ -18,7 +19,7 @@ constexpr std::size_t kLargeContainer = 256;
 
 std::vector<Object*> exported_views_near(Object* object) {
   std::vector<Object*> near;
-  for (Object* view : exported_views) {
+  for (Object* view : process->exported_views) {
     if (root_of(view)->value == root_of(object)->value || object->contains(view->value)) near.push_back(view);
   }
   return near;
@@ -36,22 +37,43 @@ std::optional<std::size_t> bytes_left(const OwnedBlock& block, const std::vector
   return std::nullopt;
 }
 
+// Whether it has lent anything but its members and `spared`, through any of its wrappers.
+bool has_lent_from_storage(const Object* object, const Object* spared) {
+  return find_wrapper_at(object->value, [&](const Object* wrapper) {
+    if (!are_related(wrapper->type(), object->type())) return false;
+    for (Object* next = wrapper->first_borrower(); next; next = next->next_borrower()) {
+      if (next->value && next != spared && !is_member_of(next, wrapper)) return true;
+    }
+    return false;
+  });
+}
+
+Contract& any_change() {
+  static Contract* contract = [] {
+    auto* made = new Contract;
+    made->frees_elements = true;
+    return made;
+  }();
+  return *contract;
+}
+
 }  // namespace
 
 bool has_lent_nothing(const Object* object) {
-  if (object->first_borrower) return false;
+  if (object->first_borrower()) return false;
   if (object->ownership == Ownership::Owned) return true;
   // One of its elements may have been lent by its owner, or by another wrapper of it.
-  for (const Object* step = object; step->owner; step = step->owner) {
-    if (step->next_borrower || step->previous_borrower) return false;
+  for (const Object* step = object; step->owner(); step = step->owner()) {
+    if (step->next_borrower() || step->links().previous_borrower || step->links().depth > kDepthOfLongWalk)
+      return false;
   }
-  return wrappers_at(object->value, nullptr, 0) == 1;
+  return !has_twin(object);
 }
 
-StorageWatch::StorageWatch(Object* object, Contract& contract) : object_(object), contract_(&contract) {
-  std::vector<Object*> exported = exported_views_near(object);
+StorageWatch::StorageWatch(Object* object, Contract& contract)
+    : object_(object), contract_(&contract), exported_(exported_views_near(object)) {
   bool is_first_time = !std::exchange(contract.has_been_watched, true);
-  bool lists_everything = is_first_time || contract.frees_elements || !contract.shifts.empty() || !exported.empty();
+  bool lists_everything = is_first_time || contract.frees_elements || !contract.shifts.empty() || !exported_.empty();
   StorageSearch search;
   search.wants = [this](const StorageField& field) { return is_watched(field); };
   search.skips = [&](const Container& container) {
@@ -63,7 +85,6 @@ StorageWatch::StorageWatch(Object* object, Contract& contract) : object_(object)
   before_ = std::move(search.blocks);
   unsearchable_ = std::move(search.unsearchable);
   sort_by_address(before_);
-  refuse_if_in_use(exported);
   if (!contract.shifts.empty()) remember_shiftable_elements();
 }
 
@@ -71,11 +92,16 @@ bool StorageWatch::is_watched(const StorageField& field) const {
   return contract_->fields.empty() || share_a_name(field.names, contract_->fields);
 }
 
-void StorageWatch::refuse_if_in_use(const std::vector<Object*>& exported) const {
-  for (const Object* view : exported) {
+void StorageWatch::refuse_if_needed() const {
+  // Only a body shows that a call moves an array. Without one, that may be far from true.
+  for (const Object* used : contract_->fields.empty() ? std::vector<Object*>() : objects_in_use()) {
+    const OwnedBlock* block = used->is_borrowed() ? block_of(before_, used->memory()) : nullptr;
+    if (block && block->info.kind == Block::Array) raise_in_use(used);
+  }
+  for (const Object* view : exported_) {
     if (!view->value) continue;
-    Memory numbers(view->type->run(Operation::Data, slot_of(view->value)).p, 1);
-    const Contract* origin = view->contract;
+    Memory numbers(view->type()->run(Operation::Data, slot_of(view->value)).p, 1);
+    const Contract* origin = view->contract();
     bool is_named = origin && !origin->fields.empty() &&
                     (contract_->fields.empty() || share_a_name(origin->fields, contract_->fields));
     if (is_named || block_of(before_, numbers)) raise_exported();
@@ -148,7 +174,7 @@ void StorageWatch::finish() {
     }
   }
   auto is_pointer = [](const OwnedBlock& block) { return block.info.kind == Block::Pointer; };
-  losses.may_lose_nodes_unseen = object_->has_lent_iteration && !contract_->fields.empty() &&
+  losses.may_lose_nodes_unseen = object_->links().has_lent_iteration && !contract_->fields.empty() &&
                                  (!unsearchable_.empty() || std::any_of(before_.begin(), before_.end(), is_pointer));
   auto is_named = [](const StorageField* field) { return !field->names.empty(); };
   bool has_news = !losses.blocks.empty() || losses.has_unlisted_blocks || losses.may_lose_nodes_unseen ||
@@ -162,6 +188,23 @@ void StorageWatch::finish() {
   losses.blocks = lost_blocks(everything.blocks);
   Blame blame(contract_);
   invalidate_lost(object_, losses, everything.blocks);
+}
+
+void SurroundingWatch::begin(Object* changed) {
+  // A search of an object's storage does not go deeper than this.
+  constexpr int kMostSteps = 12;
+  Object* below = nullptr;
+  for (int steps = 0; changed && changed->value && steps < kMostSteps; ++steps) {
+    if (changed->type()->has_storage && has_lent_from_storage(changed, below)) {
+      watched_.push_back(share(changed->self()));
+      watches_.emplace_back(changed, any_change());
+    }
+    below = std::exchange(changed, changed->is_borrowed() ? changed->owner() : nullptr);
+  }
+}
+
+void SurroundingWatch::finish() {
+  for (auto watch = watches_.rbegin(); watch != watches_.rend(); ++watch) watch->finish();
 }
 
 }  // namespace bwrt

@@ -4,6 +4,7 @@
 
 #include "lifetimes/borrowing.h"
 #include "lifetimes/keeping.h"
+#include "lifetimes/pins.h"
 #include "lifetimes/storage.h"
 #include "objects/activity.h"
 #include "python/reference.h"
@@ -22,15 +23,15 @@ const void* tag_of(Hold hold) {
 
 // Entries are filed under their keeper's address, so one that C++ may move could be taken for its successor.
 bool stays_in_place(Object* keeper) {
-  while (keeper->is_borrowed() && keeper->owner) {
-    if (!keeper->owner->contains(keeper->value)) return false;
-    keeper = keeper->owner;
+  while (keeper->is_borrowed() && keeper->owner()) {
+    if (!keeper->owner()->contains(keeper->value)) return false;
+    keeper = keeper->owner();
   }
   return true;
 }
 
 // A call that is under way may have a copy of the pointer, as a loop over observers does.
-bool cpp_may_be_using_it() { return activity.unfinished_calls; }
+bool cpp_may_be_using_it() { return activity->unfinished_calls; }
 
 KeptObjects::iterator first_of(KeptObjects& kept, Hold hold, const void* keeper, const void* start = nullptr) {
   return kept.lower_bound({tag_of(hold), keeper, nullptr, {start, 0}});
@@ -60,8 +61,9 @@ std::size_t drop_unfound(Object* keeper, Hold hold, const HeldAddresses& held, s
 }  // namespace
 
 bool keep_argument(Object* keeper, PyObject* kept, Memory argument, Hold hold) {
+  pin(keeper, kept);
   PyObject* anchor = anchor_of(kept);
-  if (!anchor || (keeper && anchor == root_of(keeper)->self)) return false;
+  if (!anchor || (keeper && anchor == root_of(keeper)->self())) return false;
   const void* address = keeper ? keeper->value : nullptr;
   bool may_wait = keeper && stays_in_place(keeper);
   if (!argument.size || !keeper || (!may_wait && cpp_may_be_using_it())) hold = Hold::UntilUndone;

@@ -4,8 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "objects/activity.h"
-#include "tables/registry.h"
+#include "objects/state.h"
 #include "tables/slots.h"
 #include "vocabulary.h"
 
@@ -17,7 +16,7 @@ StorageSearch& search_in(Slot* slots) { return *static_cast<StorageSearch*>(slot
 // A search cannot take the object's lock.
 bool may_be_changing(const Type& type) {
   if (!type.is(TypeFlag::Locks)) return false;
-  return module_flags.has_any(TypeFlag::Threads) || activity.unfinished_calls > activity.running_callbacks;
+  return activity->starts_threads || activity->unfinished_calls > activity->running_callbacks;
 }
 
 void search_class(StorageSearch& search, const Type& type, void* value, bool is_readable) {
@@ -40,7 +39,7 @@ void search_class(StorageSearch& search, const Type& type, void* value, bool is_
 }  // namespace
 
 void StorageSearch::run(const Object* object) {
-  search_class(*this, *object->type, object->value, !may_be_changing(*object->type));
+  search_class(*this, *object->type(), object->value, !may_be_changing(*object->type()));
 }
 
 void found(Slot* slots, BlockInfo info, const void* first, std::size_t size, std::size_t count) {
@@ -68,23 +67,25 @@ HeldAddresses::HeldAddresses(Memory memory) {
   std::sort(sorted_.begin(), sorted_.end());
 }
 
-HeldAddresses::HeldAddresses(const Object* object) {
+HeldAddresses::HeldAddresses(const Object* object, const std::function<bool(const void*)>& ignores_word) {
   StorageSearch search;
   search.wants = [](const StorageField& field) { return field.holds_pointers; };
   search.run(object);
   // A packed class may have a pointer at any offset.
-  is_complete_ = search.unsearchable.empty() && object->type->size && object->type->size % sizeof(void*) == 0;
-  is_complete_ |= search.unsearchable.empty() && object->type->size && !object->type->is(TypeFlag::Points);
-  read(object->memory());
+  is_complete_ = search.unsearchable.empty() && object->type()->size && object->type()->size % sizeof(void*) == 0;
+  is_complete_ |= search.unsearchable.empty() && object->type()->size && !object->type()->is(TypeFlag::Points);
+  read(object->memory(), ignores_word);
   for (const OwnedBlock& block : search.blocks) {
-    if (block.info.holds_pointers) read(block.memory);
+    if (block.info.holds_pointers) read(block.memory, ignores_word);
   }
   std::sort(sorted_.begin(), sorted_.end());
 }
 
 // A library that is built with a sanitizer may have marked the unused parts of its objects.
-__attribute__((no_sanitize_address)) void HeldAddresses::read(Memory memory) {
+__attribute__((no_sanitize_address)) void HeldAddresses::read(Memory memory,
+                                                              const std::function<bool(const void*)>& ignores_word) {
   for (std::size_t offset = 0; offset + sizeof(void*) <= memory.size; offset += sizeof(void*)) {
+    if (ignores_word && ignores_word(memory.start + offset)) continue;
     const char* address;
     __builtin_memcpy(&address, memory.start + offset, sizeof address);
     sorted_.push_back(address);

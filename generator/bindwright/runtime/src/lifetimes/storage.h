@@ -45,7 +45,8 @@ struct StorageSearch {
 class HeldAddresses {
  public:
   // Those in the object itself, and in the memory that it owns.
-  explicit HeldAddresses(const Object* object);
+  // `ignores_word`, if it is set, says by its address that a word is not to be read.
+  explicit HeldAddresses(const Object* object, const std::function<bool(const void*)>& ignores_word = nullptr);
   explicit HeldAddresses(Memory memory);
 
   bool any_in(Memory memory) const;
@@ -54,7 +55,7 @@ class HeldAddresses {
   std::size_t count() const { return sorted_.size(); }
 
  private:
-  void read(Memory memory);
+  void read(Memory memory, const std::function<bool(const void*)>& ignores_word = nullptr);
 
   std::vector<const char*> sorted_;
   bool is_complete_ = true;

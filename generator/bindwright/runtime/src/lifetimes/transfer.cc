@@ -19,22 +19,22 @@ void hand_over(Object* object) {
   if (object->overrider()) {
     // The overrider's destructor drops this reference.
     object->ownership = Ownership::GivenAway;
-    Py_INCREF(object->self);
+    Py_INCREF(object->self());
     return;
   }
-  for (Object* view : wrappers_of(object->type, object->value)) {
+  for (Object* view : wrappers_of(object->type(), object->value)) {
     if (view != object) invalidate_wrapper(view);
   }
   release_value(object, ObjectState::Moved);
 }
 
 bool is_part_of_its_owner(const Object* object) {
-  const Object* owner = object->is_borrowed() ? object->owner : nullptr;
+  const Object* owner = object->is_borrowed() ? object->owner() : nullptr;
   if (!owner || !owner->value) return false;
   if (owner->contains(object->value)) return true;
-  bool came_by_reference = object->contract && object->contract->flags.has_any(UseFlag::Ref);
-  if (came_by_reference && object->contract->flags.has_any(UseFlag::PointsInto)) return true;
-  if (!owner->type->has_storage) return false;
+  bool came_by_reference = object->contract() && object->contract()->flags.has_any(UseFlag::Ref);
+  if (came_by_reference && object->contract()->flags.has_any(UseFlag::PointsInto)) return true;
+  if (!owner->type()->has_storage) return false;
   constexpr std::size_t kMostToVisit = 256;
   StorageSearch search;
   search.skips = [](const Container& container) { return container.count > kMostToVisit; };
@@ -46,26 +46,22 @@ bool is_part_of_its_owner(const Object* object) {
 }
 
 void stop_owning(Object* object) {
-  if (!can_hand_over(object)) return;
+  if (!can_hand_over(object) || object->is_in_room()) return;
   set_deleting(object, false);
   if (object->overrider()) {
     object->ownership = Ownership::GivenAway;
-    Py_INCREF(object->self);
+    Py_INCREF(object->self());
     return;
   }
-  void* value = object->value;
-  const Contract* origin = object->contract;
-  release_value(object, ObjectState::Moved);
-  hold_borrowed(object, value);
-  object->contract = origin;
+  borrow_instead(object, object->value);
 }
 
 void pass_to_owner(Object* object, Object* owner) {
   if (!object->value || !object->is_borrowed() || (owner && root_of(owner) == object)) return;
   // The value now outlives its wrapper, and so must what it points to.
   std::vector<Ref> needed;
-  if (object->extra) {
-    for (const KeptObject& entry : object->extra->kept.objects) needed.push_back(share(entry.python));
+  if (object->extra()) {
+    for (const KeptObject& entry : object->extra()->kept.objects) needed.push_back(share(entry.python));
   }
   for (const Ref& python : needed) keep_alive(owner, python);
   release_kept(object);
@@ -73,23 +69,23 @@ void pass_to_owner(Object* object, Object* owner) {
 }
 
 std::shared_ptr<void> share_with_cpp(Object* object) {
-  bool has_python_state = Py_TYPE(object->self) != object->type->python || object->keeps_any() || object->owner;
-  if (holder_pointer(object).use_count() && !has_python_state) return holder_pointer(object);
+  bool has_python_state = Py_TYPE(object->self()) != object->type()->python || object->keeps_any() || object->owner();
+  if (!object->is_borrowed() && !has_python_state) return shared_value(object);
   // A member lasts as long as the whole does, so it is the whole that must not be closed or given away.
   Object* whole = object;
-  while (whole->is_borrowed() && whole->owner && whole->owner->contains(whole->value)) whole = whole->owner;
-  ++whole->cpp_users;
-  ++whole->shared_ptr_users;
-  Py_INCREF(whole->self);
+  while (whole->is_borrowed() && whole->owner() && whole->owner()->contains(whole->value)) whole = whole->owner();
+  ++whole->own_links().cpp_users;
+  ++whole->own_links().shared_ptr_users;
+  Py_INCREF(whole->self());
   return std::shared_ptr<void>(object->value, ReleaseWrapper{whole});
 }
 
 void ReleaseWrapper::operator()(void*) const {
   if (!python_is_usable()) return;
   Gil gil;
-  --object->cpp_users;
-  --object->shared_ptr_users;
-  Py_DECREF(object->self);
+  --object->own_links().cpp_users;
+  --object->own_links().shared_ptr_users;
+  Py_DECREF(object->self());
 }
 
 }  // namespace bwrt

@@ -1,6 +1,7 @@
 #include "members/copying.h"
 
 #include "conversion/cast_object.h"
+#include "conversion/write_back.h"
 #include "objects/instances.h"
 #include "objects/object.h"
 #include "python/errors.h"
@@ -14,7 +15,7 @@ namespace {
 PyObject* copy_method(PyObject* self, PyObject*) {
   return guarded([&] {
     Object* object = find_object(self);
-    if (!object || Py_TYPE(self) != object->type->python) {
+    if (!object || Py_TYPE(self) != object->type()->python) {
       raise(PyExc_TypeError, "%s needs its own __copy__", Py_TYPE(self)->tp_name);
     }
     return copy_of(object);
@@ -39,8 +40,16 @@ void add_copy_methods(PyTypeObject* python) {
 PyObject* copy_if_borrowed(PyObject*, PyObject* python) {
   return guarded([&] {
     Object* object = find_object(python);
-    bool is_copied = object && object->is_borrowed() && object->type->can(Operation::Copy);
+    bool is_copied = object && object->is_borrowed() && object->type()->can(Operation::Copy);
     return is_copied ? copy_of(object) : Py_NewRef(python);
+  });
+}
+
+PyObject* assign_in_place_function(PyObject*, PyObject* arguments) {
+  return guarded([&] {
+    PyObject *given, *written;
+    if (!PyArg_ParseTuple(arguments, "OO", &given, &written)) throw_python_error();
+    return PyBool_FromLong(assign_in_place(given, written));
   });
 }
 

@@ -8,6 +8,7 @@
 #include "calls/pointer_construction.h"
 #include "conversion/cast_options.h"
 #include "conversion/wrapping.h"
+#include "interop/instance_slots.h"
 #include "interop/metaclass.h"
 #include "lifetimes/borrowing.h"
 #include "lifetimes/destruction.h"
@@ -26,11 +27,11 @@
 namespace bwrt {
 namespace {
 
-bool is_in_array(const Object& object) { return object.value && object.extra && object.extra->array.first; }
+bool is_in_array(const Object& object) { return object.value && object.extra() && object.extra()->array.first; }
 
 // A lone object is an array of one.
 NativeArray array_of(const Object& object) {
-  if (is_in_array(object)) return object.extra->array;
+  if (is_in_array(object)) return object.extra()->array;
   std::size_t count = object.value ? 1 : 0;
   return {static_cast<char*>(object.value), 0, count, count};
 }
@@ -41,7 +42,7 @@ PyObject* inspect(PyObject*, PyObject* python) {
     const Object& object = object_of(python);
     NativeArray array = array_of(object);
     return Py_BuildValue("(NNnnnn)", PyLong_FromVoidPtr(array.first), PyLong_FromVoidPtr(object.value),
-                         object.type->size, array.position, array.limit, array.capacity);
+                         object.type()->size, array.position, array.limit, array.capacity);
   });
 }
 
@@ -72,8 +73,8 @@ PyObject* seek(PyObject*, PyObject* arguments) {
     array.limit = limit;
     Ref result = share(python);
     if (wants_new) {
-      Object* original = std::exchange(object, new_wrapper(object->type));
-      result = Ref(object->self);
+      Object* original = std::exchange(object, new_wrapper(object->type()));
+      result = Ref(object->self());
       object->read_only = original->read_only;
       hold_borrowed(object, array.first);
       lend(original, object);
@@ -92,9 +93,9 @@ PyObject* bytes_of(PyObject*, PyObject* python) {
     Type* span = find_type(kMemoryKey);
     CastOptions options;
     options.lender = &object;
-    options.read_only = object.read_only || !object.type->is(TypeFlag::Trivial);
+    options.read_only = object.read_only || !object.type()->is(TypeFlag::Trivial);
     Slot memory = slot_of(usable(&object));
-    memory.n = count * object.type->size;
+    memory.n = count * object.type()->size;
     return wrap_owned(span, span->run(Operation::Make, memory).p, options);
   });
 }
@@ -110,7 +111,7 @@ PyObject* cast_to_class(PyObject*, PyObject* arguments) {
 }
 
 PyObject* allocate(PyObject*, PyObject* python) {
-  return new_instance(reinterpret_cast<PyTypeObject*>(python), nullptr, nullptr);
+  return instance_new(reinterpret_cast<PyTypeObject*>(python), nullptr, nullptr);
 }
 
 PyMethodDef primitives[] = {

@@ -3,13 +3,9 @@
 #include <bindwright/table.h>
 
 #include "calls/fast_path.h"
-#include "conversion/frame.h"
-#include "conversion/load.h"
 #include "interop/metaclass.h"
-#include "lifetimes/invalidation.h"
+#include "members/assignment.h"
 #include "members/function_objects.h"
-#include "objects/instances.h"
-#include "objects/object.h"
 #include "python/errors.h"
 #include "python/exceptions.h"
 #include "python/native_types.h"
@@ -17,7 +13,6 @@
 #include "python/support.h"
 #include "tables/kinds.h"
 #include "tables/overload.h"
-#include "tables/slots.h"
 #include "tables/type.h"
 #include "tables/use.h"
 #include "vocabulary.h"
@@ -46,32 +41,6 @@ PyObject* get_static_property(PyObject* python, PyObject*, PyObject*) {
   return getter->vectorcall(as_python(getter), nullptr, 0, nullptr);
 }
 
-bool setter_accepts(Function* setter, PyObject* value) {
-  ensure_parsed(setter);
-  Frame frame;
-  frame.pass = Pass::Implicit;
-  frame.is_dry_run = true;
-  Slot unused;
-  return load(setter->overloads->params.back(), value, unused, frame);
-}
-
-// Assigning to a field destroys what it held, so its wrappers go first. The new value is copied before that, in case
-// it is one of them. Returns the value to assign.
-Ref invalidate_field(const Property& property, PyObject* instance, PyObject* value) {
-  // An assignment that will be refused must leave the field as it is.
-  if (!setter_accepts(property.setter, value)) return share(value);
-  Type* scope = property.getter->scope;
-  Object* object = instance ? find_object(instance, scope) : nullptr;
-  if (instance && (!object || object->read_only)) return share(value);
-  const Overload& read = *property.getter->overloads;
-  Slot slots[2] = {{}, slot_of(object ? upcast(object->type, usable(object), scope) : nullptr)};
-  slots[0].n = read.count_or_offset;
-  read.thunk(slots);
-  Ref detached = holds_pointers(*read.result.type) ? share(value) : support("_values.detached", "(O)", value);
-  invalidate_contents(read.result, slots[0]);
-  return detached;
-}
-
 // `instance` is null for a static variable, and `value` for `del`.
 void assign(PyObject* python, PyObject* instance, PyObject* value) {
   const Property& property = *as_property(python);
@@ -79,18 +48,15 @@ void assign(PyObject* python, PyObject* instance, PyObject* value) {
   ensure_parsed(property.getter);
   const Overload& read = *property.getter->overloads;
   const Use& field = read.result;
+  bool is_writable_array = field.type->is(TypeFlag::Fixed) && !field.is(UseFlag::Const);
+  if (!property.setter && !is_writable_array)
+    raise(PyExc_AttributeError, "'%U' cannot be assigned", property.getter->name);
+  if (holds_objects(read)) return assign_objects(property.getter, property.setter, instance, value);
   if (!property.setter) {
-    // C++ cannot assign an array, but its elements can be assigned through its view.
-    bool is_writable_array = field.type->is(TypeFlag::Fixed) && !field.is(UseFlag::Const);
-    if (!is_writable_array) raise(PyExc_AttributeError, "'%U' cannot be assigned", property.getter->name);
-    Ref view(Py_TYPE(python)->tp_descr_get(python, instance, nullptr));
-    support("_values.refill", "(OO)", view.get(), value);
+    support("_values.refill", "(NO)", Py_TYPE(python)->tp_descr_get(python, instance, nullptr), value);
     return;
   }
-  bool holds_objects = read.is(CallFlag::Field) && can_have_wrappers(field.kind) && field.is(UseFlag::Ref) &&
-                       !field.type->is(TypeFlag::Trivial);
-  Ref assigned = holds_objects ? invalidate_field(property, instance, value) : share(value);
-  PyObject* args[] = {instance, assigned};
+  PyObject* args[] = {instance, value};
   PyObject* setter = as_python(property.setter);
   Ref none(instance ? call_function(setter, args, 2, nullptr) : call_function(setter, args + 1, 1, nullptr));
 }

@@ -1,9 +1,10 @@
 #include "members/view_buffer.h"
 
 #include "conversion/number_memory.h"
+#include "lifetimes/loans.h"
 #include "members/view.h"
-#include "objects/activity.h"
 #include "objects/instances.h"
+#include "objects/state.h"
 #include "python/errors.h"
 #include "python/exceptions.h"
 #include "tables/kinds.h"
@@ -20,16 +21,15 @@ void export_buffer(PyObject* self, Py_buffer* buffer, int flags) {
   Py_ssize_t count = view.size();
   // Even an empty buffer needs an address.
   static long long nowhere;
-  void* data = count ? view.type.run(Operation::Data, view.container).p : &nowhere;
+  void* data = count ? numbers_to_export(&view.object) : &nowhere;
   checked(PyBuffer_FillInfo(buffer, self, data, count * number.size, view.object.read_only, flags));
   buffer->itemsize = number.size;
   if (buffer->format) buffer->format = const_cast<char*>(buffer_format(number));
   auto* shape = new Py_ssize_t(count);
   buffer->internal = shape;
   if (buffer->shape) buffer->shape = shape;
-  ++view.object.buffer_exports;
-  ++activity.buffer_exports;
-  exported_views.insert(&view.object);
+  ++view.object.own_links().buffer_exports;
+  process->exported_views.insert(&view.object);
 }
 
 int get_buffer(PyObject* self, Py_buffer* buffer, int flags) {
@@ -40,8 +40,8 @@ int get_buffer(PyObject* self, Py_buffer* buffer, int flags) {
 void release_buffer(PyObject* self, Py_buffer* buffer) {
   delete static_cast<Py_ssize_t*>(buffer->internal);
   Object* view = find_object(self);
-  if (!--view->buffer_exports) exported_views.erase(view);
-  --activity.buffer_exports;
+  // The count was dropped if the array has outlived a loan, and has a copy.
+  if (view->links().buffer_exports && !--view->own_links().buffer_exports) process->exported_views.erase(view);
 }
 
 }  // namespace

@@ -8,8 +8,10 @@
 #include "conversion/cast.h"
 #include "conversion/cast_container.h"
 #include "conversion/cast_options.h"
-#include "lifetimes/invalidation.h"
+#include "lifetimes/changes.h"
 #include "members/view.h"
+#include "members/view_order.h"
+#include "objects/addresses.h"
 #include "objects/holder.h"
 #include "objects/instances.h"
 #include "objects/object.h"
@@ -18,7 +20,9 @@
 #include "python/exceptions.h"
 #include "python/reference.h"
 #include "python/support.h"
+#include "tables/kinds.h"
 #include "tables/slots.h"
+#include "tables/walk.h"
 #include "vocabulary.h"
 
 namespace bwrt {
@@ -46,6 +50,9 @@ PyObject* no_such_key(PyObject* key) {
 
 PyObject* length(View& view, PyObject* const*) { return PyLong_FromSsize_t(view.size()); }
 
+// It is null for a view that is no longer valid.
+PyObject* address(PyObject* self, PyObject*) { return PyLong_FromVoidPtr(find_object(self)->value); }
+
 // All the items at once: live for objects, converted for the rest.
 PyObject* items(View& view, PyObject* const*) {
   return container_to_python(view.type, view.container.p, view.cast_options());
@@ -56,39 +63,78 @@ PyObject* copied_items(View& view, PyObject* const*) {
 }
 
 PyObject* get_item(View& view, PyObject* const* args) {
-  if (PySlice_Check(args[0])) return PyObject_CallMethod(view.object.self, "_slice", "O", args[0]);
+  if (PySlice_Check(args[0])) return PyObject_CallMethod(view.object.self(), "_slice", "O", args[0]);
   return to_python(view.element(), view.at(view.index(args[0])), view.cast_options());
+}
+
+// The items from the first index up to the second. Of a mapping or a set, these are the keys.
+PyObject* items_between(View& view, PyObject* const* args) {
+  Py_ssize_t first = PyLong_AsSsize_t(args[0]), end = PyLong_AsSsize_t(args[1]), index = 0;
+  if (PyErr_Occurred()) throw_python_error();
+  std::vector<Slot> found;
+  walk(view.type, view.container.p, [&](int part, Slot item) {
+    if (part == 0 && index >= first && index < end) found.push_back(item);
+    return part != 0 || ++index < end;
+  });
+  Ref list(PyList_New(0));
+  const Use& use = view.type.parts[0];
+  for (Slot item : found) {
+    Ref python = has_keys(view.type.kind) ? key_to_python(use, item, view.cast_options())
+                                          : Ref(to_python(use, item, view.cast_options()));
+    checked(PyList_Append(list, python));
+  }
+  return list.release();
+}
+
+// As in `items[0] += 1`, which ends by assigning the element's own wrapper to it.
+bool is_the_element(const Use& use, Slot element, PyObject* python) {
+  Object* object = can_have_wrappers(use.kind) && !use.is(UseFlag::Ptr) ? find_object(python) : nullptr;
+  if (!object || !object->value) return false;
+  if (use.kind == TableKind::Unique) return object->value == use.type->run(Operation::Get, element).p;
+  return object->value == element.p && object->type() == use.type;
 }
 
 PyObject* set_item(View& view, PyObject* const* args) {
   view.require(Operation::Set);
   // The index is checked first so that a bad one takes nothing from Python, and again as loading can run any code.
-  view.index(args[0]);
+  if (is_the_element(view.element(), view.at(view.index(args[0])), args[1])) Py_RETURN_NONE;
   Slot value = view.incoming(view.element(), args[1]);
   Py_ssize_t index = view.index(args[0]);
-  invalidate_value(view.element(), view.at(index), Change::Overwritten);
+  Change change(&view.object);
+  view.add_range(change, index, index + 1, Fate::Overwritten);
+  change.begin();
   view.type.run(Operation::Set, view.container, slot_of_number(index), value);
+  change.finish();
   Py_RETURN_NONE;
 }
 
 PyObject* append(View& view, PyObject* const* args) {
   view.require(Operation::Append);
   Slot value = view.incoming(view.element(), args[0]);
+  Change change(&view.object);
   if (view.type.kind == TableKind::Set) {
-    view.before_rehashing();
+    view.add_rehashing(change);
   } else {
-    view.before_growing();
+    view.add_growth(change, 1);
   }
+  change.begin();
   view.type.run(Operation::Append, view.container, value);
+  change.finish();
   Py_RETURN_NONE;
 }
 
-// Moves the last element to an index.
+// Moves as many elements as the second argument says from the end to the index that the first gives.
 PyObject* sink(View& view, PyObject* const* args) {
   view.require(Operation::Sink);
-  Py_ssize_t index = view.index(args[0]);
-  view.invalidate_range(index, view.size(), Change::Moved);
-  view.type.run(Operation::Sink, view.container, slot_of_number(index));
+  Py_ssize_t count = PyLong_AsSsize_t(args[1]);
+  if (count < 0) raise(PyExc_ValueError, "the count must not be negative");
+  sink_elements(view, view.index(args[0]), count);
+  Py_RETURN_NONE;
+}
+
+PyObject* reorder(View& view, PyObject* const* args) {
+  view.require(Operation::Swap);
+  reorder_elements(view, args[0]);
   Py_RETURN_NONE;
 }
 
@@ -96,36 +142,49 @@ PyObject* sink(View& view, PyObject* const* args) {
 PyObject* erase(View& view, PyObject* const* args) {
   view.require(Operation::Erase);
   Py_ssize_t first = view.index(args[0]);
-  Py_ssize_t end = std::max(first, view.index(args[1])) + 1;
-  refuse_if_exported(&view.type, view.container.p);
-  view.invalidate_range(first, end, Change::Overwritten);
-  // Without a capacity it may be a deque, which closes the gap from either side.
-  if (!view.type.can(Operation::Capacity) && end != view.size()) view.invalidate_range(0, first, Change::Moved);
-  view.invalidate_range(end, view.size(), Change::Moved);
-  view.type.run(Operation::Erase, view.container, slot_of_number(first), slot_of_number(end));
+  erase_elements(view, first, std::max(first, view.index(args[1])) + 1);
   Py_RETURN_NONE;
 }
 
-// The element as a value of its own, for one that is about to be erased.
-PyObject* take(View& view, PyObject* const* args) {
+// A caster may give an array over the value, and a borrowed set is given as a list.
+bool cannot_be_detached(const Type& type) {
+  auto cannot = [](const Use& part) { return cannot_be_detached(*part.type); };
+  if (type.kind == TableKind::Caster || type.kind == TableKind::Set) return true;
+  return type.kind != TableKind::Function && std::any_of(type.parts.begin(), type.parts.end(), cannot);
+}
+
+// What `pop` returns for an element that is about to be erased. A wrapper takes the value with it then.
+PyObject* leaving(View& view, PyObject* const* args) {
   view.require(Operation::Erase);
-  refuse_if_exported(&view.type, view.container.p);
-  Slot item;
-  if (view.type.kind == TableKind::Mapping) {
-    Slot key;
-    if (!view.find(args[0], key, item)) return no_such_key(args[0]);
-  } else {
+  Slot key, item;
+  if (view.type.kind != TableKind::Mapping) {
     item = view.at(view.index(args[0]));
+  } else if (!view.find(args[0], key, item)) {
+    return no_such_key(args[0]);
   }
-  bool is_copied = view.element().kind == TableKind::Class && view.element().type->can(Operation::Copy);
-  if (!is_copied) invalidate_value(view.element(), item, Change::Destroyed);
-  return to_python(view.element(), item, view.cast_options(is_copied ? CastPolicy::Copy : CastPolicy::Move));
+  const Use& element = view.element();
+  bool has_own_deleter = element.kind == TableKind::Unique && element.type->is(TypeFlag::CustomDeleter);
+  if (has_own_deleter) {
+    Change change(&view.object);
+    change.add_resizing(view.type, view.container.p, true);
+    change.add(element, item, Fate::Destroyed);
+    change.begin();
+    return to_python(element, item, view.cast_options(CastPolicy::Move));
+  }
+  // A container leaves as a list, a dict or a set, unless it has a view already.
+  bool is_converted = is_container(element.kind) && wrappers_of(element.type, item.p).empty();
+  CastOptions options = view.cast_options(cannot_be_detached(*element.type) ? CastPolicy::Copy : CastPolicy::Borrow);
+  return is_converted ? container_to_python(*element.type, item.p, options) : to_python(element, item, options);
 }
 
 PyObject* clear(View& view, PyObject* const*) {
   view.require(Operation::Clear);
-  invalidate_contents(use_of(&view.type), view.container);
+  Change change(&view.object);
+  change.add_resizing(view.type, view.container.p, true);
+  change.add_parts(use_of(&view.type), view.container, Fate::Erased);
+  change.begin();
   view.type.run(Operation::Clear, view.container);
+  change.finish();
   Py_RETURN_NONE;
 }
 
@@ -133,9 +192,11 @@ PyObject* grow(View& view, PyObject* const* args) {
   view.require(Operation::Resize);
   Py_ssize_t length = PyLong_AsSsize_t(args[0]);
   if (length < view.size()) raise(PyExc_ValueError, "the length must not be less than it is");
-  refuse_if_exported(&view.type, view.container.p);
-  if (!view.type.is(TypeFlag::Stable)) view.invalidate_range(0, view.size(), Change::Moved);
+  Change change(&view.object);
+  view.add_growth(change, length - view.size());
+  change.begin();
   view.type.run(Operation::Resize, view.container, slot_of_number(length));
+  change.finish();
   Py_RETURN_NONE;
 }
 
@@ -152,14 +213,21 @@ PyObject* get_value(View& view, PyObject* const* args) {
 
 PyObject* set_value(View& view, PyObject* const* args) {
   view.require(Operation::Set);
-  Slot value = view.incoming(view.element(), args[1]);
   Slot key, old;
+  if (find_object(args[1]) && view.find(args[0], key, old) && is_the_element(view.element(), old, args[1]))
+    Py_RETURN_NONE;
+  // The key is first, so that a bad one takes nothing from Python.
+  Slot new_key = view.incoming(view.type.parts[0], args[0]);
+  Slot value = view.incoming(view.element(), args[1]);
+  Change change(&view.object);
   if (view.find(args[0], key, old)) {
-    invalidate_value(view.element(), old, Change::Overwritten);
+    change.add(view.element(), old, Fate::Overwritten);
   } else {
-    view.before_rehashing();
+    view.add_rehashing(change);
   }
-  view.type.run(Operation::Set, view.container, view.incoming(view.type.parts[0], args[0]), value);
+  change.begin();
+  view.type.run(Operation::Set, view.container, new_key, value);
+  change.finish();
   Py_RETURN_NONE;
 }
 
@@ -167,9 +235,13 @@ PyObject* erase_key(View& view, PyObject* const* args) {
   view.require(Operation::Erase);
   Slot key, value;
   if (!view.find(args[0], key, value)) return no_such_key(args[0]);
-  if (view.type.kind == TableKind::Mapping) invalidate_value(view.element(), value, Change::Overwritten);
-  view.before_rehashing();
+  Change change(&view.object);
+  if (view.type.kind == TableKind::Mapping) change.add(view.element(), value, Fate::Erased);
+  change.add_resizing(view.type, view.container.p, true);
+  view.add_rehashing(change);
+  change.begin();
   view.type.run(Operation::Erase, view.container, key);
+  change.finish();
   Py_RETURN_NONE;
 }
 
@@ -178,63 +250,50 @@ PyObject* create(PyObject* self, PyObject*) {
   return guarded([&] {
     Object* object = find_object(self);
     require_uninitialised(object);
-    adopt(object, object->type->run(Operation::New).p);
+    adopt(object, object->type()->run(Operation::New).p);
     Py_RETURN_NONE;
   });
 }
 
-PyMethodDef* primitives_of(const Type& type) {
-  static PyMethodDef sequence[] = {method<length, 0>("__len__"),
+PyMethodDef shared_primitives[] = {method<length, 0>("__len__"),
                                    method<items, 0>("_items"),
+                                   method<items_between, 2>("_between"),
                                    method<copied_items, 0>("_copied_items"),
                                    method<clear, 0>("_clear"),
-                                   method<get_item, 1>("__getitem__"),
-                                   method<set_item, 2>("_set"),
-                                   method<append, 1>("append"),
-                                   method<sink, 1>("_sink"),
-                                   method<erase, 2>("_erase"),
-                                   method<take, 1>("_take"),
-                                   method<grow, 1>("_grow"),
+                                   {"_address", address, METH_NOARGS, nullptr},
                                    {"_create", create, METH_NOARGS, nullptr},
                                    {}};
-  static PyMethodDef mapping[] = {method<length, 0>("__len__"),
-                                  method<items, 0>("_items"),
-                                  method<copied_items, 0>("_copied_items"),
-                                  method<clear, 0>("clear"),
-                                  method<contains, 1>("__contains__"),
-                                  method<get_value, 1>("__getitem__"),
-                                  method<set_value, 2>("__setitem__"),
-                                  method<erase_key, 1>("__delitem__"),
-                                  method<take, 1>("_take"),
-                                  {"_create", create, METH_NOARGS, nullptr},
-                                  {}};
-  static PyMethodDef set[] = {method<length, 0>("__len__"),
-                              method<items, 0>("_items"),
-                              method<copied_items, 0>("_copied_items"),
-                              method<clear, 0>("clear"),
-                              method<contains, 1>("__contains__"),
-                              method<append, 1>("add"),
-                              method<erase_key, 1>("remove"),
-                              {"_create", create, METH_NOARGS, nullptr},
-                              {}};
+
+PyMethodDef* primitives_of(const Type& type) {
+  static PyMethodDef sequence[] = {
+      method<get_item, 1>("__getitem__"), method<set_item, 2>("_set"),    method<append, 1>("append"),
+      method<sink, 2>("_sink"),           method<reorder, 1>("_reorder"), method<erase, 2>("_erase"),
+      method<leaving, 1>("_leaving"),     method<grow, 1>("_grow"),       {}};
+  static PyMethodDef mapping[] = {method<contains, 1>("__contains__"), method<get_value, 1>("__getitem__"),
+                                  method<set_value, 2>("__setitem__"), method<erase_key, 1>("__delitem__"),
+                                  method<leaving, 1>("_leaving"),      {}};
+  static PyMethodDef set[] = {
+      method<contains, 1>("__contains__"), method<append, 1>("add"), method<erase_key, 1>("remove"), {}};
   if (type.kind == TableKind::Mapping) return mapping;
   return type.kind == TableKind::Set ? set : sequence;
 }
 
-const char* protocol_of(TableKind kind) {
-  if (kind == TableKind::Mapping) return "mapping";
-  return kind == TableKind::Set ? "set" : "sequence";
+const char* protocol_of(const Type& type) {
+  if (has_keys(type.kind)) return type.kind == TableKind::Set ? "set" : "mapping";
+  return type.is(TypeFlag::Linked) ? "linked" : "sequence";
 }
 
 }  // namespace
 
 void add_view_methods(const Type& type) {
-  for (PyMethodDef* method = primitives_of(type); method->ml_name; ++method) {
-    Ref descriptor(PyDescr_NewMethod(type.python, method));
-    checked(PyObject_SetAttrString(as_python(type.python), method->ml_name, descriptor));
+  for (PyMethodDef* method : {shared_primitives, primitives_of(type)}) {
+    for (; method->ml_name; ++method) {
+      Ref descriptor(PyDescr_NewMethod(type.python, method));
+      checked(PyObject_SetAttrString(as_python(type.python), method->ml_name, descriptor));
+    }
   }
-  support("_views.complete", "(Osii)", type.python, protocol_of(type.kind), type.can(Operation::Append),
-          holds_pointers(type));
+  support("_views.complete", "(OsiiiO)", type.python, protocol_of(type), type.can(Operation::Append),
+          type.can(Operation::Swap), holds_pointers(type), process->lazy_iterations);
 }
 
 }  // namespace bwrt

@@ -6,6 +6,7 @@
 #include <string>
 #include <unordered_map>
 
+#include "interop/enums.h"
 #include "interop/registration.h"
 #include "members/copying.h"
 #include "members/pointer_api.h"

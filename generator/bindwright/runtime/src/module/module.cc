@@ -16,6 +16,7 @@
 #include "module/classes.h"
 #include "module/library_exceptions.h"
 #include "module/scopes.h"
+#include "objects/state.h"
 #include "python/api.h"
 #include "python/errors.h"
 #include "python/exceptions.h"
@@ -76,6 +77,7 @@ PyObject* populate(PyObject*, PyObject* arguments) {
     create_function_types();
     create_property_types();
     const std::vector<Type*>& types = index_tables(imports);
+    join_activity(imports);
     if (module_flags.has_any(TypeFlag::PointerApi)) add_pointer_class();
     create_types(types);
     fill_scopes(types);
@@ -89,6 +91,7 @@ PyMethodDef module_functions[] = {
     {"delete", delete_function, METH_O,
      "delete(obj, /)\n--\n\nFree an object that Python owns, or whose ownership is open."},
     {"copy_if_borrowed", copy_if_borrowed, METH_O, nullptr},
+    {"assign_in_place", assign_in_place_function, METH_VARARGS, nullptr},
     {},
 };
 

@@ -1,91 +1,100 @@
 #include "objects/addresses.h"
 
-#include <cstdint>
-#include <cstdlib>
+#include <algorithm>
 #include <utility>
-
-#include "objects/instances.h"
-#include "objects/pybind11_internals.h"
-#include "objects/recycling.h"
-#include "python/api.h"
-#include "python/reference.h"
 
 namespace bwrt {
 namespace {
 
-// Short-lived objects come back at the same few addresses. So an entry that is done with is parked: it stays in the
-// registry, pointing at an instance of no C++ type, and the next wrapper of that address takes it over without hashing.
-using RegistryEntry = detail::instance_map::value_type;
-constexpr int kParkingBits = 6;
-RegistryEntry* parked[1 << kParkingBits];
-
-Instance* const placeholder_instance = [] {
-  auto* instance = static_cast<Instance*>(std::calloc(1, sizeof(Instance)));
-  PyObject_Init(as_python(instance), &PyBaseObject_Type);
-  return instance;
-}();
-
-// Fibonacci hashing: the top bits of the product depend on all the bits of the address.
-RegistryEntry*& parking_for(const void* address) {
-  constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
-  return parked[reinterpret_cast<std::uintptr_t>(address) * kGoldenRatio >> (64 - kParkingBits)];
+BW_INLINE void link_entry(AddressEntry* entry) {
+  AddressEntry*& first = chain_for(entry->address);
+  entry->next = first;
+  entry->link_to_this = &first;
+  if (first) first->link_to_this = &entry->next;
+  first = entry;
 }
 
-void erase_entry(RegistryEntry* entry) {
-  auto at = internals->registered_instances.find(entry->first);
-  while (&*at != entry) ++at;
-  internals->registered_instances.erase(at);
+BW_NOINLINE void double_address_table() {
+  AddressTable& table = process->addresses;
+  std::vector<AddressEntry*> chains = std::exchange(table.chains, std::vector<AddressEntry*>(2 * table.chains.size()));
+  --table.unused_hash_bits;
+  for (AddressEntry* entry : chains) {
+    while (entry) link_entry(std::exchange(entry, entry->next));
+  }
 }
 
-// Calls `visit` with each other address at which the object has a base. It reads no memory of the
-// object, because a borrowed one may be gone already.
-template <class Visit>
-void for_each_offset_base(Object* object, Visit visit) {
-  if (BW_LIKELY(registration_of(object->type)->simple_ancestors)) return;
-  for (const Ancestor& ancestor : object->type->ancestors) {
-    if (ancestor.offset) visit(static_cast<char*>(object->value) + ancestor.offset);
+BW_INLINE void add_entry(AddressEntry* entry, const void* address, Object* object) {
+  if (!BW_LIKELY(process->addresses.count < process->addresses.chains.size())) double_address_table();
+  ++process->addresses.count;
+  entry->address = address;
+  entry->object = object;
+  link_entry(entry);
+}
+
+BW_INLINE void remove_entry(AddressEntry* entry) {
+  *entry->link_to_this = entry->next;
+  if (entry->next) entry->next->link_to_this = entry->link_to_this;
+  entry->address = nullptr;
+  --process->addresses.count;
+}
+
+// These two read no memory of the value, because a borrowed one may be gone already.
+BW_NOINLINE void add_offset_bases(Object* object) {
+  for (const Ancestor& ancestor : object->type()->ancestors) {
+    if (ancestor.offset) add_entry(new AddressEntry, static_cast<char*>(object->value) + ancestor.offset, object);
+  }
+}
+
+BW_NOINLINE void remove_offset_bases(Object* object, const void* value) {
+  for (const Ancestor& ancestor : object->type()->ancestors) {
+    if (!ancestor.offset) continue;
+    const void* address = static_cast<const char*>(value) + ancestor.offset;
+    AddressEntry* entry = chain_for(address);
+    while (entry->address != address || entry->object != object) entry = entry->next;
+    remove_entry(entry);
+    delete entry;
   }
 }
 
 }  // namespace
 
-void enter_registry(Object* object) {
-  for_each_offset_base(object, [&](void* base) { detail::register_instance_impl(base, instance_of(object)); });
-  RegistryEntry*& spare = parking_for(object->value);
-  if (spare && spare->first == object->value) {
-    spare->second = instance_of(object);
-    object->registry_entry = std::exchange(spare, nullptr);
-  } else {
-    object->registry_entry = &*internals->registered_instances.emplace(object->value, instance_of(object));
+void enter_address_table(Object* object) {
+  Type* type = object->type();
+  if (!object->is_in_room()) {
+    add_entry(&object->own_links().address_entry, object->value, object);
+    ++type->wrapper_count;
   }
+  if (type->has_offset_bases) add_offset_bases(object);
 }
 
-void leave_registry(Object* object) {
-  auto* entry = static_cast<RegistryEntry*>(object->registry_entry);
-  entry->second = placeholder_instance;
-  RegistryEntry* evicted = kRecyclesMemory ? std::exchange(parking_for(entry->first), entry) : entry;
-  if (evicted) erase_entry(evicted);
-  for_each_offset_base(object, [&](void* base) { detail::deregister_instance_impl(base, instance_of(object)); });
-}
-
-std::size_t wrappers_at(const void* address, Object** found, std::size_t capacity) {
-  std::size_t count = 0;
-  auto& registry = internals->registered_instances;
-  for (auto at = registry.find(address); at != registry.end() && at->first == address; ++at) {
-    Object* object = find_object(as_python(at->second));
-    if (!object) continue;
-    if (count < capacity) found[count] = object;
-    ++count;
+void leave_address_table(Object* object) {
+  Type* type = object->type();
+  // A hand-written module may have taken the value already.
+  const void* value = object->is_in_room() ? object->value : object->links().address_entry.address;
+  if (!object->is_in_room()) {
+    remove_entry(&object->own_links().address_entry);
+    --type->wrapper_count;
   }
-  return count;
+  if (type->has_offset_bases) remove_offset_bases(object, value);
 }
 
 std::vector<Object*> wrappers_of(const Type* type, const void* address) {
-  std::vector<Object*> found(wrappers_at(address, nullptr, 0));
-  wrappers_at(address, found.data(), found.size());
-  auto is_other = [&](Object* object) { return object->is_being_freed() || !are_related(object->type, type); };
-  found.erase(std::remove_if(found.begin(), found.end(), is_other), found.end());
+  std::vector<Object*> found;
+  find_wrapper_at(address, [&](Object* object) {
+    if (are_related(object->type(), type)) found.push_back(object);
+    return false;
+  });
   return found;
+}
+
+bool has_twin(const Object* object) {
+  return find_wrapper_at(object->value,
+                         [&](Object* other) { return other != object && are_related(other->type(), object->type()); });
+}
+
+bool may_have_wrappers(const Type& type) {
+  auto base_may = [](const Base& base) { return may_have_wrappers(*base.type); };
+  return type.wrapper_count || std::any_of(type.bases.begin(), type.bases.end(), base_may);
 }
 
 }  // namespace bwrt

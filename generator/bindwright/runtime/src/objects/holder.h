@@ -11,6 +11,9 @@ namespace bwrt {
 
 void hold_borrowed(Object* object, void* value);
 
+// For a value that has been constructed in the wrapper's room.
+void hold_in_room(Object* object);
+
 // `deleter` is called on `payload`, which is the value itself, one of its bases, or a smart pointer that owns it.
 void hold_owned(Object* object, void* value, void* payload, Deleter deleter);
 
@@ -22,13 +25,19 @@ void hold_foreign(Object* object, void* smart_holder);
 // Takes ownership of a new value in the way that its type calls for. One that Python cannot delete is borrowed.
 void adopt(Object* object, void* value, Deleter deleter = nullptr);
 
-// The holder's own pointer. Its use count is 0 for a borrowed value, and 1 if nothing else shares the value.
-const std::shared_ptr<void>& holder_pointer(Object* object);
+// Makes a wrapper a borrowed one, of the value at that address. It must not be deleting the value that it has.
+void borrow_instead(Object* object, void* value);
+
+// An owner of a value that is not borrowed.
+const std::shared_ptr<void>& shared_value(Object* object);
+
+// Whether C++ has a shared_ptr to a value that the wrapper owns or shares.
+bool has_other_owners(const Object* object);
 
 // Whether Python is the only owner, so that C++ may take the value.
 bool can_hand_over(Object* object);
 
-// Says whether the holder of an owned value deletes it.
+// Says whether the holder of an owned value on the heap deletes it.
 void set_deleting(Object* object, bool deleting);
 
 // Empties the wrapper, which then raises for the reason `state`. The value lives until the result is dropped.

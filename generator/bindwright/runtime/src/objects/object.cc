@@ -14,13 +14,13 @@ void raise_unusable(const Object* object) {
     reason = "is no longer valid: what it was borrowed from has changed or gone";
   }
   PyObject* error = PyExc_ValueError;
-  std::string message = std::string("this ") + Py_TYPE(object->self)->tp_name + " " + reason;
-  if (object->state == ObjectState::Invalidated && object->type->is(TypeFlag::Iteration)) {
+  std::string message = std::string("this ") + Py_TYPE(object->self())->tp_name + " " + reason;
+  if (object->state == ObjectState::Invalidated && object->type()->is(TypeFlag::Iteration)) {
     error = PyExc_RuntimeError;
     message = "the collection changed size, or lost an item, during iteration";
   }
-  if (object->contract && !object->contract->inferred.key.empty()) {
-    const auto& [function, key] = object->contract->inferred;
+  if (object->contract() && !object->contract()->inferred.key.empty()) {
+    const auto& [function, key] = object->contract()->inferred;
     message += ". It was inferred that " + function + " does this (`" + key + "`). If it does not, add the rule ";
     message += "{ match = \"" + function + "\", " + key + " = false }";
   }

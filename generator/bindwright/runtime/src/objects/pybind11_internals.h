@@ -15,18 +15,19 @@ namespace py = pybind11;
 namespace detail = pybind11::detail;
 
 using Holder = py::smart_holder;
-using Instance = detail::instance;
 
-static_assert(sizeof(Holder) == sizeof(Object::holder));
-static_assert(offsetof(InstanceHead, object) == offsetof(Instance, simple_value_holder) + 2 * sizeof(void*));
-static_assert(sizeof(detail::nonsimple_values_and_holders) == sizeof(InstanceHead::layout));
+static_assert(sizeof(Object) == sizeof(void*) + sizeof(Holder));
+static_assert(sizeof(Instance) == sizeof(detail::instance));
+static_assert(offsetof(Instance, first_object) == offsetof(detail::instance, nonsimple.values_and_holders));
+static_assert(offsetof(Instance, status) == offsetof(detail::instance, nonsimple.status));
+static_assert(offsetof(Instance, weak_references) == offsetof(detail::instance, weakrefs));
 
 // Set when the module is loaded, which saves looking it up on every use.
 inline detail::internals* internals = nullptr;
 
-inline Instance* instance_of(const Object* object) { return reinterpret_cast<Instance*>(object->self); }
-
-inline Holder& holder_of(Object* object) { return *reinterpret_cast<Holder*>(object->holder); }
+inline detail::instance* pybind11_instance(const Object* object) {
+  return reinterpret_cast<detail::instance*>(object->instance());
+}
 
 inline detail::type_info* registration_of(const Type* type) {
   return static_cast<detail::type_info*>(type->registration);
@@ -44,8 +45,9 @@ inline Object* object_in(const detail::value_and_holder& part) {
   Type* type = type_of(part.type);
   if (!type) return nullptr;
   auto* object = reinterpret_cast<Object*>(part.vh);
-  object->self = as_python(part.inst);
-  object->type = type;
+  if (object->is_embedded) return object;
+  object->own_links().self = as_python(part.inst);
+  object->own_links().type = type;
   return object;
 }
 
@@ -63,9 +65,7 @@ void for_each_object(PyObject* self, Visit visit) {
 
 // Lets sole_object() find it, if the instance has no other C++ base.
 inline void mark_if_sole(Object* object) {
-  if (detail::all_type_info(Py_TYPE(object->self)).size() == 1) {
-    reinterpret_cast<InstanceHead*>(object->self)->object = object;
-  }
+  object->instance()->has_sole_object = detail::all_type_info(Py_TYPE(object->self())).size() == 1;
 }
 
 }  // namespace bwrt

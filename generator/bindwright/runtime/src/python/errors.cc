@@ -7,26 +7,29 @@
 
 namespace bwrt {
 
+PyObject* take_error() {
+  PyObject *type, *value, *traceback;
+  PyErr_Fetch(&type, &value, &traceback);
+  PyErr_NormalizeException(&type, &value, &traceback);
+  if (traceback) PyException_SetTraceback(value, traceback);
+  Py_XDECREF(type);
+  Py_XDECREF(traceback);
+  return value;
+}
+
+void restore_error(PyObject* error) {
+  PyErr_Restore(Py_NewRef(Py_TYPE(error)), Py_NewRef(error), PyException_GetTraceback(error));
+}
+
 struct PythonError::Raised {
-  Raised() {
-    PyObject *type, *traceback;
-    PyErr_Fetch(&type, &value, &traceback);
-    PyErr_NormalizeException(&type, &value, &traceback);
-    if (traceback) PyException_SetTraceback(value, traceback);
-    Py_XDECREF(type);
-    Py_XDECREF(traceback);
-  }
   ~Raised() { release_anywhere(value); }
-  PyObject* value;
+  PyObject* value = take_error();
   std::string message;
 };
 
 PythonError::PythonError() : raised_(std::make_shared<Raised>()) {}
 
-void PythonError::restore() const {
-  PyObject* value = raised_->value;
-  PyErr_Restore(Py_NewRef(Py_TYPE(value)), Py_NewRef(value), PyException_GetTraceback(value));
-}
+void PythonError::restore() const { restore_error(raised_->value); }
 
 const char* PythonError::what() const noexcept {
   if (raised_->message.empty() && python_is_usable()) {

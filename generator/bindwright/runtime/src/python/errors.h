@@ -22,6 +22,10 @@ class PythonError : public std::exception {
   std::shared_ptr<Raised> raised_;
 };
 
+// Clears the error that is set, and returns a new reference to the exception.
+PyObject* take_error();
+void restore_error(PyObject* error);
+
 // Throws the error that a function of the C API has just set.
 [[noreturn]] void throw_python_error();
 // `format` is PyErr_Format's.

@@ -79,12 +79,24 @@ void set_error_for_other_thrown_value() {
   }
 }
 
+// What `std::throw_with_nested` wrapped becomes the `__cause__` of the error that is set.
+void add_cause(const std::nested_exception& nested) {
+  if (!nested.nested_ptr()) return;
+  Ref outer(take_error());
+  guarded_status([&] { nested.rethrow_nested(); });
+  PyException_SetCause(outer, take_error());
+  restore_error(outer);
+}
+
 }  // namespace
 
 void translate_exception(std::exception* error) noexcept {
+  // What is no C++ exception at all is an exiting interpreter's way to end this thread.
+  if (!error && !std::current_exception()) wait_for_process_to_end();
   try {
     if (error) {
       set_error_for(*error);
+      if (auto* nested = dynamic_cast<std::nested_exception*>(error)) add_cause(*nested);
     } else {
       set_error_for_other_thrown_value();
     }

@@ -1,37 +1,49 @@
 // Taking the GIL from any thread, at any time in the life of the process.
 #pragma once
 
-#include <unistd.h>
-
 #include "python/api.h"
+#include "python/calls_under_way.h"
 
 namespace bwrt {
 
 // C++ statics and threads can outlive the interpreter, and must then leave Python alone.
 bool python_is_usable();
 
-// An exiting interpreter ends a daemon thread that asks for the GIL, by unwinding it through frames
-// that need the GIL. Such a thread waits here for the process to end instead.
-template <class Acquire>
-void acquire_or_hang(Acquire acquire) {
+[[noreturn]] void wait_for_process_to_end();
+
+// An exiting interpreter ends a thread that asks for the GIL, by unwinding it through frames that need the GIL.
+// Such a thread hangs instead. `use_python` must throw nothing of its own.
+template <class UsePython>
+BW_INLINE auto hang_if_python_exits(UsePython use_python) {
   try {
-    acquire();
+    return use_python();
   } catch (...) {
-    for (;;) pause();
+    wait_for_process_to_end();
   }
 }
+
+// For `atexit`. It lets the library's threads finish their callbacks and start no more, so that they can be joined.
+void see_off_visiting_threads();
 
 // Holds the GIL while it lives, whether or not this thread had it already.
 class Gil {
  public:
   Gil() : thread_(PyGILState_GetThisThreadState()), was_held_(thread_ && thread_ == _PyThreadState_UncheckedGet()) {
-    if (!was_held_) acquire_or_hang([this] { state_ = PyGILState_Ensure(); });
+    if (was_held_) {
+      interruption_.begin();
+    } else {
+      acquire();
+    }
     ++live_count_;
   }
   Gil(const Gil&) = delete;
   ~Gil() {
     --live_count_;
-    if (!was_held_) PyGILState_Release(state_);
+    if (was_held_) {
+      interruption_.end();
+    } else {
+      release();
+    }
   }
 
   // Whether C++ started this thread, so that no Python code is waiting further up its stack.
@@ -41,10 +53,14 @@ class Gil {
   static bool is_held_by_cpp() { return live_count_; }
 
  private:
+  void acquire();
+  void release();
+
   static inline int live_count_ = 0;
   PyThreadState* thread_;
   bool was_held_;
   PyGILState_STATE state_{};
+  Interruption interruption_;
 };
 
 // Drops a reference from any thread.

@@ -56,7 +56,8 @@ Type* find_imported(std::string_view key, PyObject* imports) {
 void index_table(const Entry* table, PyObject* imports) {
   TableRow row = read_table_row(table);
   if (row.flags.has_any(TypeFlag::Imported)) {
-    by_key[row.key] = find_imported(row.key, imports);
+    Type* imported = by_key[row.key] = find_imported(row.key, imports);
+    if (row.flags.has_any(TypeFlag::Heap)) keep_on_heap(*imported);
     return;
   }
   Type* type = new Type;

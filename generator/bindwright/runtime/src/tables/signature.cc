@@ -165,6 +165,14 @@ void summarise_parameters(Overload& overload) {
   overload.is_simple = overload.is_simple_when_idle && !needs_idle_objects;
 }
 
+bool returns_plain_borrow(const Overload& overload) {
+  const Use& result = overload.result;
+  return result.kind == TableKind::Class && result.is_indirect() &&
+         result.flags.has_only(UseFlag::Ref | UseFlag::Ptr | UseFlag::Const) &&
+         !overload.is(CallFlag::Next | CallFlag::Field) && !result.type->can(Operation::Retain) &&
+         !result.type->can(Operation::Join);
+}
+
 }  // namespace
 
 Overload parse_overload(std::string_view spec, Type* scope) {
@@ -178,6 +186,7 @@ Overload parse_overload(std::string_view spec, Type* scope) {
   overload.result = parse_use(rest.empty() ? "void" : rest, scope);
   overload.params = parse_parameters(parameters, scope);
   summarise_parameters(overload);
+  overload.returns_plain_borrow = returns_plain_borrow(overload);
   return overload;
 }
 

@@ -18,6 +18,8 @@
 namespace bwrt {
 
 struct Function;
+struct Instance;
+struct Links;
 
 // A direct base class.
 struct Base {
@@ -46,21 +48,30 @@ struct StorageField {
 };
 
 // Types are never freed. A module that imports another uses that one's, so both must agree on this structure, on
-// Object, and on the vocabulary. Change the number whenever either structure changes.
-constexpr std::uint32_t kLayoutVersion = 0xb1d00004 ^ kVocabularyChecksum;
+// those of objects/, and on the vocabulary. Change the number whenever one of those structures changes.
+constexpr std::uint32_t kLayoutVersion = 0xb1d00005 ^ kVocabularyChecksum;
+
+// A larger wrapper would not come from Python's allocator, and would have little to gain.
+constexpr std::size_t kLargestRoom = 400;
 
 struct Type {
   std::uint32_t layout_version = kLayoutVersion;  // first, so that any version can read it
   TableKind kind = TableKind::Void;
-  bool is_parsed = false;       // until then, only `kind`, `flags`, `key` and `table` are set
-  bool reaches_python = false;  // it or a base has `reaches`
-  bool has_storage = false;     // it or a base has `storage`
+  bool is_parsed = false;         // until then, only `kind`, `flags`, `key` and `table` are set
+  bool reaches_python = false;    // it or a base has `reaches`
+  bool has_storage = false;       // it or a base has `storage`
+  bool has_offset_bases = false;  // one of `ancestors` is at another address
+  bool has_rooms = false;         // the values that Python makes go inside their wrappers
   TypeFlags flags;
   PyTypeObject* python = nullptr;  // null until python_type() is first asked for it
   long long lowest = 0;            // the range of an integer or enum
   unsigned long long highest = 0;
-  std::size_t size = 0;       // 0 for a class that is declared and never defined
-  Deleter destroy = nullptr;  // null if Python cannot delete one
+  std::size_t size = 0;                // 0 for a class that is declared and never defined
+  Deleter destroy = nullptr;           // null if Python cannot delete one
+  Deleter destruct = nullptr;          // ends one that is in a room; null if that takes nothing
+  Instance* spare_instance = nullptr;  // a block with a room, which is waiting to be used again
+  Links* shared_links = nullptr;
+  std::size_t wrapper_count = 0;  // of those whose value is not in a room
   std::vector<Ancestor> ancestors;
   Function* constructors = nullptr;
   Function* subclass_constructors = nullptr;  // these make the overrider, for a Python subclass
@@ -68,6 +79,7 @@ struct Type {
   const Entry* table = nullptr;               // null for a built-in type
   std::vector<Use> parts;                     // elements, alternatives, the pointee, or an enum's underlying type
   std::vector<Base> bases;
+  std::vector<Type*> derived;  // the classes that have it among their `bases`
   std::vector<Descendant> descendants;
   std::vector<const Entry*> conversions;  // the rows of its conversion operators
   std::vector<Thunk> reaches;             // each visits the Python objects that one field holds
@@ -92,6 +104,8 @@ struct Type {
   bool can(Operation operation) const { return thunk(operation) != nullptr; }
   // Runs an operation on up to three operands, and gives its result. Raises if the type does not have it.
   Slot run(Operation operation, Slot first = {}, Slot second = {}, Slot third = {}) const;
+  // Runs Copy or Move. The new value goes in `room`, unless that is null.
+  void* run_in(void* room, Operation operation, void* value) const;
 };
 
 // Hook: makes the class or enum, and sets `type->python`.
@@ -126,6 +140,9 @@ BW_INLINE bool fits(const Type& type, long long value) {
 
 // Whether the objects in a value of this type are only pointed to, so that a copy would not do.
 bool holds_pointers(const Type& type);
+
+// For when another module's C++ can delete objects of the class. This applies to those derived from it too.
+void keep_on_heap(Type& type);
 
 void* upcast_through_virtual_bases(Type* from, void* value, Type* to);
 

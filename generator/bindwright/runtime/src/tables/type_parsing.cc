@@ -21,6 +21,7 @@ void set_range(Type& type, std::size_t size, bool is_signed) {
 
 void add_base(Type& type, const Base& base) {
   type.bases.push_back(base);
+  base.type->derived.push_back(&type);
   type.reaches_python |= base.type->reaches_python;
   type.has_storage |= base.type->has_storage;
   if (base.is_virtual) return;
@@ -31,6 +32,7 @@ void add_base(Type& type, const Base& base) {
   for (const Ancestor& further : base.type->ancestors) {
     type.ancestors.push_back({further.type, offset + further.offset});
   }
+  type.has_offset_bases |= offset || base.type->has_offset_bases;
 }
 
 void add_storage(Type& type, Thunk search, std::string_view words) {
@@ -52,6 +54,9 @@ void add_operation(Type& type, const Entry* row) {
   switch (operation) {
     case Operation::Destroy:
       type.destroy = row->deleter;
+      break;
+    case Operation::Destruct:
+      type.destruct = row->deleter;
       break;
     case Operation::DestroyArray:
       type.destroy_array = row->deleter;
@@ -103,6 +108,11 @@ void parse_type(Type& type) {
     type.cpp = static_cast<const std::type_info*>(described.p);
     if (type.kind != TableKind::Enum) type.size = described.n;
     register_if_polymorphic(&type);
+  }
+  bool can_be_destructed = type.destruct || type.is(TypeFlag::Trivial);
+  type.has_rooms = type.is(TypeFlag::Rooms) && can_be_destructed && type.size <= kLargestRoom;
+  for (const Base& base : type.bases) {
+    if (base.type->is(TypeFlag::Heap)) keep_on_heap(type);
   }
 }
 

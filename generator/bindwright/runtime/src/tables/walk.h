@@ -3,6 +3,8 @@
 
 #include <bindwright/table.h>
 
+#include <type_traits>
+
 #include "python/api.h"
 #include "python/errors.h"
 #include "tables/slots.h"
@@ -13,14 +15,24 @@ namespace bwrt {
 
 // A thunk that walks finds one of these in slot 3, and reports each part to it through table.h's `visit`.
 struct Walker {
-  void (*on_part)(void* context, int part, Slot item);
+  bool (*on_part)(void* context, int part, Slot item);  // returns whether to go on
   void* context;
 };
 
 // Calls `on_part(part, item)` for all that the thunk reports. `part` is an index into the type's `parts`.
+// The walk of a container stops early if `on_part` returns false.
 template <class OnPart>
 void walk(Thunk each, void* value, OnPart on_part) {
-  Walker walker{[](void* context, int part, Slot item) { (*static_cast<OnPart*>(context))(part, item); }, &on_part};
+  auto call = [](void* context, int part, Slot item) {
+    OnPart& function = *static_cast<OnPart*>(context);
+    if constexpr (std::is_void_v<decltype(function(part, item))>) {
+      function(part, item);
+      return true;
+    } else {
+      return function(part, item);
+    }
+  };
+  Walker walker{call, &on_part};
   Slot slots[] = {{}, slot_of(value), {}, slot_of(&walker)};
   each(slots);
 }
