@@ -20,6 +20,7 @@ from bindwright.plan.members.pickling import pickling_rows
 from bindwright.plan.members.pointer_api import pointer_rows
 from bindwright.plan.members.properties import with_properties
 from bindwright.plan.members.protocols import implied_rows
+from bindwright.plan.members.rooms import with_rooms
 from bindwright.plan.members.storage import with_storage_rows
 from bindwright.vocabulary import ROOT_KEY, Operation, TableKind, TypeFlag, UseFlag
 
@@ -52,6 +53,7 @@ def assemble(
     # The implied rows may have needed further types.
     finished += (value.table for value in inventory.values() if value.table and value.key not in types)
     finished = with_storage_rows(inventory, with_deleters_marked(finished), records)
+    finished = with_rooms(inventory, finished, records)
     return sorted(
         _with_mutation_flags(inventory, finished, records), key=lambda table: (table.key, table.header)
     ), twins

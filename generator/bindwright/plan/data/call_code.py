@@ -115,6 +115,7 @@ class Callee(Struct, frozen=True):
     types: tuple[Type, ...] = ()
     operator: Name | None = None  # the free function behind an operator, which its operands may not lead to
     field: str = ""  # a protected one that is read or written, as `bwrt_field` would name it
+    uses_room: bool = False  # it constructs inside the wrapper
 
 
 class Returning(Enum):
@@ -122,6 +123,7 @@ class Returning(Enum):
 
     NOTHING = auto()
     VALUE = auto()
+    VALUE_IN_ROOM = auto()  # inside its wrapper
     REFERENCE = auto()
     POINTER = auto()
     POINTEE = auto()  # the value that a pointer points to

@@ -48,6 +48,7 @@ class Class(Subject, frozen=True, kw_only=True):
     is_standard_exception: bool = False
     deleter: NamedFunction | None = None
     retain: NamedFunction | None = None
+    uses_room: bool = False  # a copy is constructed inside its wrapper
 
 
 class Derived(Subject, frozen=True):
@@ -82,6 +83,10 @@ class ForwardList(Sequence, frozen=True, kw_only=True):
     template = "forward_list"
 
 
+class CArray(Subject, frozen=True):
+    template = "c_array"
+
+
 class Keyed(Subject, frozen=True, kw_only=True):
     """A mapping, or a set if it has no `item`."""
 
@@ -90,6 +95,7 @@ class Keyed(Subject, frozen=True, kw_only=True):
     item: Carrier | None = None
     is_item_assignable: bool = True
     is_standard: bool = True
+    is_hashed: bool = False
 
 
 class Optional(Subject, frozen=True):

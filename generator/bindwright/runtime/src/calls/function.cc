@@ -1,5 +1,6 @@
 #include "calls/function.h"
 
+#include <algorithm>
 #include <memory>
 
 #include "calls/fields.h"
@@ -7,7 +8,6 @@
 #include "tables/signature.h"
 #include "tables/use.h"
 #include "vocabulary.h"
-#include <algorithm>
 
 namespace bwrt {
 namespace {

@@ -6,6 +6,8 @@
 
 #include "calls/function.h"
 #include "calls/general_path.h"
+#include "calls/overloads.h"
+#include "conversion/arrays.h"
 #include "conversion/frame.h"
 #include "objects/instances.h"
 #include "objects/object.h"
@@ -14,8 +16,6 @@
 #include "tables/rows.h"
 #include "tables/signature.h"
 #include "vocabulary.h"
-#include "calls/overloads.h"
-#include "conversion/arrays.h"
 
 namespace bwrt {
 namespace {
@@ -64,8 +64,8 @@ PyObject* try_converting_constructors(Type* type, PyObject* python) {
   bool is_array =
       PyObject_CheckBuffer(python) && !PyBytes_Check(python) && !find_object(python) && nesting.is_outermost();
   bool may_convert_again = (is_sequence || is_array) && nesting.may_go_deeper();
-  Object* object = new_wrapper(type);
-  Ref converted(object->self);
+  Object* object = new_wrapper_with_room(type);
+  Ref converted(object->self());
   Frame frame;
   for (Pass pass : kPasses) {
     if (pass == Pass::Implicit && !may_convert_again) continue;
@@ -87,7 +87,7 @@ PyObject* try_converting_constructors(Type* type, PyObject* python) {
 
 PyObject* try_implicit_conversions(Type* type, PyObject* python) {
   if (Object* object = find_object(python)) {
-    if (PyObject* result = try_conversion_operators(object->type, type, python)) return result;
+    if (PyObject* result = try_conversion_operators(object->type(), type, python)) return result;
   }
   if (PyObject* result = object_over_array(type, python)) return result;
   return type->constructors ? try_converting_constructors(type, python) : nullptr;

@@ -3,12 +3,13 @@
 #include <utility>
 
 #include "calls/counts.h"
+#include "calls/giving_away.h"
 #include "conversion/cast_result.h"
 #include "conversion/load.h"
+#include "conversion/write_back.h"
 #include "python/errors.h"
 #include "tables/slots.h"
 #include "vocabulary.h"
-#include "conversion/write_back.h"
 
 namespace bwrt {
 namespace {
@@ -106,6 +107,7 @@ bool load_arguments(const Overload& overload, LoadedArguments& loaded, Frame& fr
     frame.is_dry_run = true;
     bool matches = load_parameters(overload, loaded, frame);
     frame.is_dry_run = false;
+    if (matches && frame.to_hand_over) before_giving_away(*frame.to_hand_over, loaded);
     discard(loaded, frame);
     if (!matches) return false;
   }

@@ -1,5 +1,7 @@
 #include "calls/overloads.h"
 
+#include <vector>
+
 #include "calls/general_path.h"
 #include "conversion/frame.h"
 #include "python/errors.h"
@@ -7,7 +9,6 @@
 #include "python/support.h"
 #include "tables/overload.h"
 #include "vocabulary.h"
-#include <vector>
 
 namespace bwrt {
 namespace {
@@ -25,7 +26,7 @@ PyObject* try_by_fields(Function* function, const Overload& overload, const Argu
   if (!arguments.total() || !arrange_arguments(overload, arguments, given.data())) return nullptr;
   Ref none(resolve_and_call(function, {nullptr, 0, nullptr}, target));
   for (std::size_t index = 0; index < given.size(); ++index) {
-    if (given[index]) checked(PyObject_GenericSetAttr(target->self, overload.params[index].name, given[index]));
+    if (given[index]) checked(PyObject_GenericSetAttr(target->self(), overload.params[index].name, given[index]));
   }
   return none.release();
 }

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "conversion/wrapping.h"
-#include "objects/activity.h"
 #include "objects/instances.h"
+#include "objects/state.h"
 #include "python/exceptions.h"
 #include "python/support.h"
 #include "tables/slots.h"
@@ -39,8 +39,8 @@ void export_array(PyObject* self, Py_buffer* buffer, int flags) {
   Object* object = find_object(self);
   auto exported = std::make_unique<ExportedArray>();
   Array& array = exported->array;
-  Type* type = exported->type = class_with_array(object->type);
-  void* value = upcast(object->type, usable(object), type);
+  Type* type = exported->type = class_with_array(object->type());
+  void* value = upcast(object->type(), usable(object), type);
   exported->sharer = type->run(Operation::ToArray, slot_of(value), slot_of(&array)).p;
   exported->format[0] = array.format;
   if (object->read_only && (flags & PyBUF_WRITABLE)) raise(PyExc_BufferError, "the object is read-only");
@@ -60,9 +60,8 @@ void export_array(PyObject* self, Py_buffer* buffer, int flags) {
   bool takes_strides = (flags & PyBUF_STRIDES) == PyBUF_STRIDES && (flags & PyBUF_C_CONTIGUOUS) != PyBUF_C_CONTIGUOUS;
   if (!takes_strides && !PyBuffer_IsContiguous(buffer, 'C')) raise(PyExc_BufferError, "the memory is not contiguous");
   if (!exported->sharer) {
-    ++object->buffer_exports;
-    ++activity.buffer_exports;
-    exported_views.insert(object);
+    ++object->own_links().buffer_exports;
+    process->exported_views.insert(object);
   }
   buffer->obj = Py_NewRef(self);
   buffer->internal = exported.release();
@@ -77,8 +76,7 @@ void release_array_buffer(PyObject* self, Py_buffer* buffer) {
   std::unique_ptr<ExportedArray> exported(static_cast<ExportedArray*>(buffer->internal));
   if (exported->sharer) return;
   Object* object = find_object(self);
-  if (!--object->buffer_exports) exported_views.erase(object);
-  --activity.buffer_exports;
+  if (object->links().buffer_exports && !--object->own_links().buffer_exports) process->exported_views.erase(object);
 }
 
 }  // namespace

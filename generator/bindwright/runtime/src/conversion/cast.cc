@@ -7,6 +7,7 @@
 
 #include "conversion/cast_container.h"
 #include "conversion/cast_object.h"
+#include "conversion/entry_points.h"
 #include "conversion/number_memory.h"
 #include "conversion/wrapping.h"
 #include "python/errors.h"
@@ -19,7 +20,6 @@
 #include "tables/type.h"
 #include "tables/walk.h"
 #include "vocabulary.h"
-#include "conversion/entry_points.h"
 
 namespace bwrt {
 namespace {
@@ -65,7 +65,7 @@ PyObject* parts_to_python(const Type& type, void* value, CastOptions options) {
 
 PyObject* cast_by_caster(const Type& type, void* value, const CastOptions& options) {
   bool is_live = options.policy == CastPolicy::Borrow && options.lender && !options.read_only;
-  Slot owner = slot_of(is_live ? options.lender->self : nullptr);
+  Slot owner = slot_of(is_live ? options.lender->self() : nullptr);
   Slot result = type.run(Operation::Cast, slot_of(value), slot_of_number(options.may_move()), owner);
   return checked(static_cast<PyObject*>(result.p));
 }
@@ -87,7 +87,8 @@ PyObject* span_to_python(Type& type, void* value, CastOptions options) {
     return text_to_python(type.run(Operation::Data, slot_of(value)).p, type.run(Operation::Size, slot_of(value)).i,
                           true);
   }
-  bool is_of_const_pointer = options.lender && options.lender->read_only && (options.lender->type->is(TypeFlag::Open));
+  bool is_of_const_pointer =
+      options.lender && options.lender->read_only && (options.lender->type()->is(TypeFlag::Open));
   options.read_only = (element.is(UseFlag::Const) && !element.is(UseFlag::Ptr)) || is_of_const_pointer;
   return wrap_owned(&type, type.run(Operation::Copy, slot_of(value)).p, options);
 }

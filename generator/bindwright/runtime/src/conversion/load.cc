@@ -8,12 +8,12 @@
 #include "conversion/load_container.h"
 #include "conversion/load_number.h"
 #include "conversion/load_object.h"
+#include "conversion/load_stand_in.h"
 #include "conversion/load_text.h"
 #include "python/errors.h"
 #include "tables/kinds.h"
 #include "tables/slots.h"
 #include "tables/type.h"
-#include "conversion/load_stand_in.h"
 
 namespace bwrt {
 namespace {

@@ -1,19 +1,19 @@
 #include "conversion/load_buffer.h"
 
 #include <cstdlib>
+#include <cstring>
 #include <new>
 
 #include "conversion/load.h"
 #include "conversion/load_container.h"
 #include "conversion/load_items.h"
 #include "conversion/load_object.h"
+#include "conversion/load_text.h"
 #include "conversion/number_memory.h"
 #include "objects/instances.h"
 #include "objects/object.h"
 #include "tables/type.h"
 #include "vocabulary.h"
-#include "conversion/load_text.h"
-#include <cstring>
 
 namespace bwrt {
 namespace {
@@ -54,10 +54,10 @@ bool load_stored_elements(const Use& use, PyObject* python, Slot& slot, Frame& f
 // A pointer that came from C++ with no length goes back as it is.
 bool load_open_pointer(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
   Object* pointer = find_object(python);
-  if (!pointer || !pointer->type->is(TypeFlag::Open)) return false;
+  if (!pointer || !pointer->type()->is(TypeFlag::Open)) return false;
   if (use.kind != TableKind::Void) {
     const Type* element = use.kind == TableKind::Sequence ? use.type->parts[0].type : use.type;
-    if (pointer->type->parts.empty() || pointer->type->parts[0].type != element) return false;
+    if (pointer->type()->parts.empty() || pointer->type()->parts[0].type != element) return false;
     if (pointer->read_only && !use.is(UseFlag::Const)) return frame.refuse_read_only("the memory is read-only");
     frame.depends_on(python);
   }

@@ -1,16 +1,16 @@
 #include "conversion/load_callable.h"
 
+#include <cstring>
 #include <utility>
 
+#include "conversion/entry_points.h"
 #include "conversion/load.h"
 #include "objects/activity.h"
 #include "objects/object.h"
+#include "tables/rows.h"
 #include "tables/slots.h"
 #include "tables/type.h"
 #include "vocabulary.h"
-#include <cstring>
-#include "conversion/entry_points.h"
-#include "tables/rows.h"
 
 namespace bwrt {
 
@@ -19,7 +19,7 @@ namespace {
 // C never says when it is done with a callback, so from the first on there is always one that is live.
 void count_c_callback() {
   static bool is_counted = false;
-  if (!std::exchange(is_counted, true)) ++activity.live_callbacks;
+  if (!std::exchange(is_counted, true)) ++activity->live_callbacks;
 }
 
 // Of several overloads, a Python function goes to one whose callback has as many parameters as it has.

@@ -1,6 +1,7 @@
 #include "conversion/load_number.h"
 
 #include <cmath>
+#include <cstring>
 
 #include "conversion/load.h"
 #include "conversion/load_text.h"
@@ -8,7 +9,6 @@
 #include "python/reference.h"
 #include "python/text.h"
 #include "vocabulary.h"
-#include <cstring>
 
 namespace bwrt {
 namespace {

@@ -25,7 +25,7 @@ bool begins_with(const Type& whole, const Type* part) {
 
 bool load_first_field(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
   Object* object = find_object(python);
-  if (!object || !begins_with(*object->type, use.type)) return false;
+  if (!object || !begins_with(*object->type(), use.type)) return false;
   if (object->read_only && needs_writable(use)) return frame.refuse_read_only("the object is read-only");
   slot.p = usable(object);
   slot.n = 1;

@@ -4,6 +4,7 @@
 
 #include "calls/construction.h"
 #include "calls/fast_path.h"
+#include "members/templates.h"
 #include "python/errors.h"
 #include "python/exceptions.h"
 #include "python/native_types.h"
@@ -12,7 +13,6 @@
 #include "python/text.h"
 #include "tables/rows.h"
 #include "vocabulary.h"
-#include "members/templates.h"
 
 namespace bwrt {
 namespace {

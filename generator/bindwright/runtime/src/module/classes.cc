@@ -6,8 +6,11 @@
 #include <string>
 #include <unordered_map>
 
+#include "conversion/arrays.h"
+#include "interop/enums.h"
 #include "interop/registration.h"
 #include "members/copying.h"
+#include "members/deleting.h"
 #include "members/pointer_api.h"
 #include "members/view_buffer.h"
 #include "members/view_methods.h"
@@ -23,8 +26,6 @@
 #include "tables/literals.h"
 #include "tables/rows.h"
 #include "vocabulary.h"
-#include "members/deleting.h"
-#include "conversion/arrays.h"
 
 namespace bwrt {
 namespace {
