@@ -17,7 +17,6 @@ from bindwright.plan.inventory import Inventory
 from bindwright.vocabulary import CallFlag, Operation, TableKind, TypeFlag, UseFlag, Verb
 
 _MAY_BE_DELETED = UseFlag.CONSUMED | UseFlag.DESTROYED | UseFlag.ADOPTED | UseFlag.MAY_TAKE
-_OWN_ALLOCATION = frozenset({"operator new", "operator delete"})
 _OWN_WAYS_TO_FREE = (Operation.RETAIN, Operation.SHARE)
 _CONSTRUCTING = (Invocation.CONSTRUCTOR, Invocation.AGGREGATE, Invocation.FACTORY)
 
@@ -56,7 +55,8 @@ def _fits(inventory: Inventory, table: Table, record: Record) -> bool:
         return False
     if table.flags & (TypeFlag.HEAP | TypeFlag.CUSTOM_DELETER | TypeFlag.EXCEPTION):
         return False
-    if any(base.method_names & _OWN_ALLOCATION for base in inventory.hierarchy.lineage(record.type.name)):
+    # An `operator new` that cannot be called only forbids the heap, so a room is the one place for such a class.
+    if any("operator delete" in base.method_names for base in inventory.hierarchy.lineage(record.type.name)):
         return False
     if any(isinstance(row, OperationRow) and row.operation in _OWN_WAYS_TO_FREE for row in table.rows):
         return False
