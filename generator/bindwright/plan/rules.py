@@ -1,7 +1,7 @@
 """Matches a preset's rules to declarations, and folds those that match into one."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
 from typing import Any, TypeVar
@@ -23,8 +23,24 @@ _SELECTORS = ("match", "exclude", "derives", "under_comment", "returns", "beside
 Rules = TypeVar("Rules", bound=msgspec.Struct)
 
 
+class Matched(msgspec.Struct, frozen=True):
+    """Something that a rule matched."""
+
+    name: str
+    subject: Declaration | Type | str  # text names a scope
+    rule: Rule  # with its captures filled in
+
+
+class RuleUse(msgspec.Struct, frozen=True):
+    placed: PlacedRule
+    matches: list[Matched]
+    is_whole: bool  # each of its patterns matched
+
+
 def _compiled(placed: PlacedRule) -> tuple[PlacedRule, list[Pattern], list[Pattern]]:
     try:
+        for key in placed.rule.params:
+            _name_pattern(key)
         return placed, list(map(Pattern, as_list(placed.rule.match))), list(map(Pattern, as_list(placed.rule.exclude)))
     except re.error as error:
         cure = "A `{capture}` is a name that starts with a letter, and is used once."
@@ -32,12 +48,12 @@ def _compiled(placed: PlacedRule) -> tuple[PlacedRule, list[Pattern], list[Patte
 
 
 class RuleBook:
-    """Each answer is worked out once. The book also notes which patterns have matched, for `unmatched`."""
+    """Each answer is worked out once. The book also notes what each pattern has matched, for `unmatched` and `uses`."""
 
     def __init__(self, rules: Sequence[PlacedRule], hierarchy: Hierarchy) -> None:
         self._rules = list(map(_compiled, rules))
         self._hierarchy = hierarchy
-        self._matched: set[Pattern] = set()
+        self._matched: dict[Pattern, list[Matched]] = {}
         self._seen: set[str] = set()
         self._effects: dict[str, tuple[Rule, tuple[str, ...]]] = {}
         self._by_type: dict[str, Rule] = {}
@@ -55,12 +71,21 @@ class RuleBook:
 
     def of_type(self, type: Type) -> Rule:
         """Return what the rules say of a type by its name alone, before it is read."""
-        return self.of_name(type.name, type.template)
+        return self._by_type.get(type.name) or self._of_name(type, type.name, type.template)
 
-    def of_name(self, name: str, *more: str) -> Rule:
-        if name not in self._by_type:
-            self._by_type[name] = self._fold([name, *filter(None, more), *self._hierarchy.aliases(name)], None)[0]
+    def of_name(self, scope: str) -> Rule:
+        return self._by_type.get(scope) or self._of_name(scope, scope)
+
+    def _of_name(self, subject: Type | str, name: str, *more: str) -> Rule:
+        self._by_type[name] = self._fold([name, *filter(None, more), *self._hierarchy.aliases(name)], subject)[0]
         return self._by_type[name]
+
+    def uses(self) -> Iterator[RuleUse]:
+        """Yield each of the preset's own rules that has matched something."""
+        for placed, patterns, _ in self._rules:
+            matches = [match for pattern in patterns for match in self._matched.get(pattern, ())]
+            if matches and not placed.inherited:
+                yield RuleUse(placed, matches, all(pattern in self._matched for pattern in patterns))
 
     def unmatched(self) -> list[str]:
         return [
@@ -85,7 +110,8 @@ class RuleBook:
         scopes = self._hierarchy.aliases(scope) + ([scope.partition("<")[0]] if scope.endswith(">") else [])
         return [declaration.qualified, *(f"{other}::{declaration.name}" for other in scopes)]
 
-    def _fold(self, names: list[str], declaration: Declaration | None) -> tuple[Rule, tuple[str, ...]]:
+    def _fold(self, names: list[str], subject: Declaration | Type | str) -> tuple[Rule, tuple[str, ...]]:
+        declaration = subject if isinstance(subject, Declaration) else None
         self._seen.add(names[0])
         signature = declaration.signature if isinstance(declaration, Function) else ""
         folded, places = NO_RULE, []
@@ -99,8 +125,9 @@ class RuleBook:
                 if not found or not self._qualifies(placed.rule, declaration, found):
                     continue
                 if not any(exclusion.match(names, signature) for exclusion in exclusions):
-                    self._matched.add(pattern)
-                    folded = _merge(folded, _fill_in(placed.rule, found.groupdict()))
+                    rule = _fill_in(placed.rule, found.groupdict())
+                    self._matched.setdefault(pattern, []).append(Matched(names[0], subject, rule))
+                    folded = _merge(folded, rule)
                     places.append(placed.where)
                     if placed.rule.skip:
                         self._skipped_at[names[0]] = placed.where
@@ -121,13 +148,18 @@ class RuleBook:
 
 
 def for_parameter(rule: Rule, parameter: Parameter, position: int) -> ValueRule:
-    """A key of `params` is a name or glob, a position from 0, or a type in parentheses."""
     folded = NO_VALUE_RULE
     for key, value in rule.params.items():
-        by_type = key.startswith("(") and fits_type(key[1:-1], parameter.type.spelling)
-        if by_type or key == str(position) or _name_pattern(key).match([parameter.name]):
+        if selects(key, parameter, position):
             folded = _merge(folded, value)
     return folded
+
+
+def selects(key: str, parameter: Parameter, position: int) -> bool:
+    """A key of `params` is a name or glob, a position from 0, or a type in parentheses."""
+    if key.startswith("("):
+        return fits_type(key[1:-1], parameter.type.spelling)
+    return key == str(position) or _name_pattern(key).match([parameter.name]) is not None
 
 
 _name_pattern = cache(Pattern)
