@@ -19,6 +19,7 @@ from bindwright.plan.members.operator_templates import bind_operator_templates
 from bindwright.plan.members.pointer_api import memory_view_needs
 from bindwright.plan.members.scopes import bind_namespaces, bind_types
 from bindwright.plan.pruning import prune
+from bindwright.plan.rule_checks import check_rules
 from bindwright.plan.rules import for_parameter
 from bindwright.plan.survey.abilities import NO_ABILITIES, find_abilities
 from bindwright.plan.survey.names import Names
@@ -52,7 +53,7 @@ def make_plan(
         outcomes=outcomes,
         status_errors=sorted(set(_status_errors(tables))),
         prerequisites=[type for type in compiler.prerequisites if inventory.can(type) != NO_ABILITIES],
-        warnings=[] if only else inventory.rules.unmatched(),
+        warnings=[] if only else [*check_rules(inventory), *inventory.selection.growth.warnings()],
     )
     return prune(plan, {})
 

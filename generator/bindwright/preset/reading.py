@@ -10,6 +10,8 @@ from bindwright.errors import BindwrightError, suggestion
 from bindwright.preset import schema
 from bindwright.preset.schema import Library, PresetFile, Rule
 
+_MATCH = re.compile(r"[{,]\s*match\s*=")
+
 
 def read_file(path: Path) -> tuple[PresetFile, list[str]]:
     try:
@@ -47,4 +49,6 @@ def line_of(lines: list[str], key: str, start: int = 1) -> int:
 
 def line_of_rule(lines: list[str], index: int) -> int:
     starts = [number for number, line in enumerate(lines, 1) if re.match(r"\s*\[\[\s*rule\s*\]\]", line)]
+    # In `rule = [{ match = ... }, ...]`, each rule is found by the one key that it must have.
+    starts = starts or [number for number, line in enumerate(lines, 1) for _ in _MATCH.findall(line.partition("#")[0])]
     return starts[index] if index < len(starts) else line_of(lines, "rule")

@@ -37,6 +37,8 @@ def instance(inventory: Inventory, type: Type) -> Value:
 
 
 def _why_not_bound(inventory: Inventory, type: Type) -> Unbindable:
+    if cut_off := inventory.selection.growth.why_refused(type):
+        return cut_off
     if not type.is_standard and type.name in inventory.hierarchy.records:
         return Unbindable(f"a rule skips the class `{type.name}`", cause=Cause.RULE)
     if not type.is_standard and template_depth(type) > MAX_TEMPLATE_DEPTH:

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import chain
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from bindwright.errors import BindwrightError
@@ -14,6 +14,7 @@ from bindwright.plan.likeness import converted_parts, is_container
 from bindwright.plan.rules import RuleBook
 from bindwright.plan.survey import questions
 from bindwright.plan.survey.adapters import find_adapters
+from bindwright.plan.survey.growth import Growth
 from bindwright.plan.survey.instances import Instance, Instantiator
 from bindwright.plan.survey.narrowing import narrow
 from bindwright.preset.loading import PlacedRule
@@ -38,6 +39,7 @@ class Selection(Struct, kw_only=True):
     items: dict[tuple[str, bool], Type] = {}  # what iterating a mutable (False) or const (True) class gives
     casts: dict[str, Type] = {}  # the types that `cast` spells out in rules
     outcomes: list[Outcome] = []  # of what is left out
+    growth: Growth = field(default_factory=Growth)
 
     @property
     def declarations(self) -> list[Declaration]:
@@ -97,7 +99,7 @@ class _Selector:
         classes = [declaration.type for declaration in declarations if isinstance(declaration, Record)]
         self._instantiator = Instantiator(compiler, selection.rules, selection.hierarchy, classes)
         self._waiting: dict[str, tuple[Type, bool]] = {}  # each class to read, and whether its members are wanted
-        self._seen: set[Type] = set()
+        self._seen: set[tuple[Type, str]] = set()
 
     def run(self, only: Sequence[str]) -> None:
         selection = self._selection
@@ -142,7 +144,7 @@ class _Selector:
         for range, item in zip(ranges, self._compiler.types(list(map(questions.type_of_items, ranges))), strict=True):
             if item:
                 selection.items[range.name, range.const] = item
-                self._want(item, in_full=False)
+                self._want(item, in_full=False, named_by=range.name)
 
     def _is_range(self, record: Record, const: bool) -> bool:
         callable_names = {f.name for f in record.functions if not f.parameters and (f.const or not const)}
@@ -164,7 +166,7 @@ class _Selector:
         kept = []
         for declaration in declarations:
             if isinstance(declaration, Record):
-                self._want(declaration.type, in_full=True)
+                self._want(declaration.type, in_full=True, named_by=declaration.scope)
             elif self._rules.of(declaration).skip:
                 self._skip([declaration], self._skipped_by_rule(declaration))
             elif declaration.kind == "unreadable":
@@ -175,7 +177,7 @@ class _Selector:
                     self._selection.enums.setdefault(declaration.type.name, declaration)
                 names_it = isinstance(declaration, Alias) and declaration.scope not in self._records
                 for type in self._types_in(declaration):
-                    self._want(type, in_full=names_it)
+                    self._want(type, in_full=names_it, named_by=declaration.scope)
         return kept
 
     def _types_in(self, declaration: Declaration) -> Iterator[Type]:
@@ -201,18 +203,18 @@ class _Selector:
             casts[written] = type
         return casts[written]
 
-    def _want(self, type: Type, *, in_full: bool) -> None:
-        if type in self._seen and not in_full:
+    def _want(self, type: Type, *, in_full: bool, named_by: str = "") -> None:
+        if (type, named_by) in self._seen and not in_full:
             return
-        self._seen.add(type)
+        self._seen.add((type, named_by))
         if type.kind is Kind.ENUM:
             self._want_enum(type)
         elif (parts := converted_parts(self._rules, type)) is not None:
             for part in parts:
-                self._want(part, in_full=False)
+                self._want(part, in_full=False, named_by=named_by)
         elif not type.is_standard and template_depth(type) <= MAX_TEMPLATE_DEPTH and _can_be_named(type):
             is_there_as_wanted = self._selection.classes.get(type.name) in (True, in_full)
-            if not is_there_as_wanted:
+            if not is_there_as_wanted and self._selection.growth.allows(type, named_by):
                 _, was_in_full = self._waiting.get(type.name, (type, False))
                 self._waiting[type.name] = (type, in_full or was_in_full)
 
@@ -245,6 +247,7 @@ class _Selector:
             self._skip(members, Unbindable("a rule makes its class opaque", cause=Cause.RULE))
         else:
             for base in (base for base in record.bases if base.public):
+                self._selection.growth.inherit(base.type, name)
                 self._want(base.type, in_full=classes[name])
         return classes[name]
 
