@@ -90,3 +90,23 @@ def test_archives_from_pkg_config_with_gold(tmp_path):
     env = {"PKG_CONFIG_PATH": str(tmp_path), "LDFLAGS": "-fuse-ld=gold"}
     bindwright("build", "m.h", "--pkg-config", "top", cwd=tmp_path, env=env)
     assert value(tmp_path) == "3"
+
+
+def test_a_wheel_whose_folder_is_unlike_its_name(tmp_path):
+    """As with cv2, PIL and numpy.libs. The module has to find the library after the wheel has moved."""
+    preset = """
+        module = "m"
+        headers = ["top.h"]
+        library = { pypi = "vendor-sdk==1.0", include_dirs = ["acme"], lib_dirs = ["acme"], link = ["top"] }
+    """
+    files = {
+        "bindwright.toml": preset,
+        "site/acme/top.h": "int value();",
+        "site/vendor_sdk-1.0.dist-info/METADATA": "Metadata-Version: 2.1\nName: vendor-sdk\nVersion: 1.0\n",
+        "site/vendor_sdk-1.0.dist-info/RECORD": "acme/top.h,,\nacme/libtop.so,,\n",
+    }
+    write(tmp_path, files)
+    library(tmp_path, "site/acme/libtop.so", "int value() { return 3; }", "-Wl,-soname,libtop.so")
+    bindwright("build", ".", cwd=tmp_path, env={"PYTHONPATH": str(tmp_path / "site")})
+    (tmp_path / "site").rename(tmp_path / "elsewhere")
+    python("import m; assert m.value() == 3", tmp_path / "build", tmp_path / "elsewhere")
