@@ -32,9 +32,9 @@ RegistryEntry*& parking_for(const void* address) {
 }
 
 void erase_entry(RegistryEntry* entry) {
-  auto at = internals->registered_instances.find(entry->first);
+  auto at = registry_for(entry->first).find(entry->first);
   while (&*at != entry) ++at;
-  internals->registered_instances.erase(at);
+  registry_for(entry->first).erase(at);
 }
 
 // Calls `visit` with each other address at which the object has a base. It reads no memory of the
@@ -56,7 +56,7 @@ void enter_registry(Object* object) {
     spare->second = instance_of(object);
     object->registry_entry = std::exchange(spare, nullptr);
   } else {
-    object->registry_entry = &*internals->registered_instances.emplace(object->value, instance_of(object));
+    object->registry_entry = &*registry_for(object->value).emplace(object->value, instance_of(object));
   }
 }
 
@@ -70,7 +70,7 @@ void leave_registry(Object* object) {
 
 std::size_t wrappers_at(const void* address, Object** found, std::size_t capacity) {
   std::size_t count = 0;
-  auto& registry = internals->registered_instances;
+  auto& registry = registry_for(address);
   for (auto at = registry.find(address); at != registry.end() && at->first == address; ++at) {
     Object* object = find_object(as_python(at->second));
     if (!object) continue;

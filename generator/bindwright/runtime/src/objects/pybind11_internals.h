@@ -24,6 +24,15 @@ static_assert(sizeof(detail::nonsimple_values_and_holders) == sizeof(InstanceHea
 // Set when the module is loaded, which saves looking it up on every use.
 inline detail::internals* internals = nullptr;
 
+// A free-threaded build splits the registry by address. Importing a module turns the GIL on, which then guards it.
+inline detail::instance_map& registry_for([[maybe_unused]] const void* address) {
+#ifdef Py_GIL_DISABLED
+  return *detail::with_instance_map(address, [](detail::instance_map& part) { return &part; });
+#else
+  return internals->registered_instances;
+#endif
+}
+
 inline Instance* instance_of(const Object* object) { return reinterpret_cast<Instance*>(object->self); }
 
 inline Holder& holder_of(Object* object) { return *reinterpret_cast<Holder*>(object->holder); }
