@@ -49,6 +49,12 @@ _KINDS = {
 
 _DECLARATORS = {Kind.POINTER: "*", Kind.REFERENCE: "&", Kind.RVALUE: "&&"}
 _STANDARD_INTERNALS = re.compile(r"\b(?:__cxx11|__1|_V2)::")
+# Later stages know a standard class by its template's name, and these of libc++ do not say what they are.
+_PLAINER_TEMPLATES = {
+    "std::__wrap_iter": "std::__wrap_iterator",
+    "std::__optional_destruct_base": "std::optional",
+    "std::__optional_storage_base": "std::optional",
+}
 _STRINGS = re.compile(r"\bstd::basic_(string(?:_view)?)<char>")
 _STRING_ALIASES = ("std::string", "std::string_view")
 _FUNCTION_QUALIFIERS = re.compile(r"\)(?: const| volatile| &&?| noexcept)+$")
@@ -172,7 +178,8 @@ class TypeReader:
         handles = (lib.clang_Type_getTemplateArgumentAsType(type, at) for at in range(count))
         arguments = [self.read(handle) if handle._kind_id else None for handle in handles]
         name = self._printed(type)
-        plain = Type(kind, name, parts=tuple(filter(None, arguments)), template=qualified if count >= 0 else "")
+        template = _PLAINER_TEMPLATES.get(qualified, qualified) if count >= 0 else ""
+        plain = Type(kind, name, parts=tuple(filter(None, arguments)), template=template)
         if name.endswith(")"):
             field = _field_of_type(type) if kind is Kind.RECORD else None
             if field is None:
