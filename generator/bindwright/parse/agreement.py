@@ -18,17 +18,20 @@ from bindwright.processes import attempt
 from bindwright.project import Project
 from bindwright.spelling import spell
 
-_NAMES_A_COMPILER = re.compile(rb"__GNU[CG]_|__clang_")
+_NAMES_A_COMPILER = re.compile(rb"__GNU[CG]_|__clang_|__cpp_|__has_(builtin|feature|extension|(cpp_)?attribute)")
 _FAILED = re.compile(r"error: static.assert.*bindwright disagrees (\d+)")
 
 
 def disagreements(project: Project, frontend: Frontend, unit: Unit, scratch: Path) -> list[str]:
-    """Return the classes whose size, and the enumerators whose value, the compiler has otherwise."""
+    """Return each class, field or enumerator whose size, offset or value the compiler has otherwise."""
     if not _asks_which_compiler(project, frontend, unit.files):
         return []
     numbers = dict(_numbers(unit.declarations))
     values = zip(numbers, frontend.integers(list(numbers.values())), strict=True)
     known = [(name, value) for name, value in values if value is not None]
+    for name, expression, offset in _offsets(frontend, unit.declarations):
+        numbers[name] = expression
+        known.append((name, offset))
     checks = [
         f'static_assert({numbers[name]} == static_cast<long long>({value}ULL), "bindwright disagrees {index}");'
         for index, (name, value) in enumerate(known)
@@ -68,10 +71,21 @@ def _numbers(declarations: Iterable[Declaration]) -> Iterator[tuple[str, str]]:
                 yield qualified, f"static_cast<long long>(::{qualified})"
 
 
+def _offsets(frontend: Frontend, declarations: Iterable[Declaration]) -> Iterator[tuple[str, str, int]]:
+    """Yield each field's name, its offset as C++, and its offset in libclang, by which thunks reach private ones."""
+    for record in (one for one in declarations if isinstance(one, Record) and one.complete):
+        for name, offset, _ in frontend.layout(record.type):
+            if name.isidentifier():
+                yield f"{record.qualified}::{name}", f"__builtin_offsetof({spell(record.type)}, {name})", offset
+        yield from _offsets(frontend, record.members)
+
+
 def _failed_checks(project: Project, text: str, files: Iterable[str], scratch: Path) -> list[int]:
     """The compiler takes seconds over a big library, so the answer is kept. Its other errors are not our concern."""
     toolchain = project.toolchain
     command = [*toolchain.compiler, *project.preprocessor_flags, *project.last_resort_flags, *toolchain.flags]
+    # A bit-field has no offset to ask for, and its error must not end the run.
+    command += ["-fno-access-control", "-ferror-limit=0" if toolchain.is_clang else "-fmax-errors=0"]
     saved = resources.cache_folder() / "agreement" / digest([toolchain.identity, *command, text, *map(stamp, files)])
     with locked(saved):
         if not saved.exists():

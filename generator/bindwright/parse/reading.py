@@ -31,7 +31,9 @@ def read_as_the_compiler_does(
     if not different:
         return frontend, unit, []
     names = ", ".join(different[:5]) + (f" and {len(different) - 5} more" if different[5:] else "")
-    cause = f"libclang and the compiler disagree on the size or value of {names}, so Python may see them wrongly"
+    cause = (
+        f"libclang and the compiler disagree on the size, offset or value of {names}, so Python may see them wrongly"
+    )
     return frontend, unit, [f"{cause}. Skip them with a rule, or build with CXX=clang++."]
 
 
@@ -81,6 +83,8 @@ def _clang_arguments(project: Project) -> list[str]:
     given = [*project.preprocessor_flags, *toolchain.line.flags]
     early = [flag for flag in given if not flag.startswith("-idirafter")]
     arguments = ["-nostdlibinc", "-nostdinc++", *for_libclang(early)]
+    # libc++ asks clang to print `basic_string<wchar_t>` as `wstring`, which would hide a template's arguments.
+    arguments.append("-D__preferred_name__(name)=__bindwright_ignored__")
     # The C++ library's folders come before libclang's built-in headers, and the C library's after.
     ahead = searched_folders(toolchain.line.flags, ["-isystem"])
     for folder in toolchain.system_includes:
