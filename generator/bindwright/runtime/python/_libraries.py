@@ -37,3 +37,12 @@ def load_libraries(module: str, distribution: str, version: str, folder: str, fi
                 _ctypes.dlopen(os.path.join(root, file), os.RTLD_LAZY | os.RTLD_LOCAL)
             return
     raise ImportError(f"{module} needs the libraries of {distribution} {version}. Install {distribution}=={version}.")
+
+
+def explain_old_library(module: str, error: ImportError) -> None:
+    path, is_about_a_version, _ = str(error).partition(": version `")
+    if is_about_a_version:
+        error.add_note(
+            f"{module} needs a newer {os.path.basename(path)}. If another module has loaded this one, import {module} "
+            "before it, or name the newer library in LD_PRELOAD."
+        )

@@ -31,6 +31,11 @@ def load(
         _part("_libraries").load_libraries(name, **wheel)
     for error in status_errors:
         setattr(package, error, type(error, (_part("_exceptions").StatusError,), {"__module__": name}))
+    try:
+        _part("_bindings")
+    except ImportError as error:
+        _part("_libraries").explain_old_library(name, error)
+        raise
     _part("_bindings").populate(package, {other: _import(other)._bindwright_types for other in imports})
     if not hasattr(package, "delete"):
         package.delete = _part("_bindings").delete
