@@ -20,6 +20,11 @@ from bindwright.processes import require_supported
 from bindwright.progress import Progress
 
 _NOT_C_OR_CPP = (".s", ".S", ".asm", ".cu", ".f", ".f90", ".m", ".mm", ".rc")
+# An older header is compiled as C++17, in which libc++ has these only if it is asked. libstdc++ always has them.
+_REMOVED_FROM_LIBCXX = tuple(
+    f"-D_LIBCPP_ENABLE_CXX17_REMOVED_{feature}="
+    for feature in ("AUTO_PTR", "BINDERS", "RANDOM_SHUFFLE", "UNARY_BINARY_FUNCTION", "UNEXPECTED_FUNCTIONS")
+)
 
 
 class Project:
@@ -27,13 +32,13 @@ class Project:
         require_supported()
         self.options = options
         self.preset = load(targets, options)
-        self.toolchain = find_toolchain(options.python)
         self.flags = resolve(self.preset, progress)
         self._commands = read_commands(Path(options.compile_commands)) if options.compile_commands else []
         if self._commands:
             self.flags.add(nearest_command(self._commands, self.preset).line)
         self.flags.add(read_command_line(options.flags, Path.cwd()))
         self.flags.link += link_arguments(options.link_flags, Path.cwd())
+        self.toolchain = find_toolchain(options.python, self.flags.system)
         self.std = choose_standard(options, self.preset, self.toolchain.line.standard, self.flags.standard)
         self.header_folders = list(self.preset.folders)
         self.headers = list(map(self._unambiguous, self._include_names(self.preset.headers)))
@@ -78,6 +83,7 @@ class Project:
     def preprocessor_flags(self) -> list[str]:
         # The named headers' folders come first, so that no other header of the same name is bound in their place.
         flags = [f"-std={self.std}", *(f"-iquote{folder}" for folder in self.header_folders), *self._library_flags]
+        flags += _REMOVED_FROM_LIBCXX if self.toolchain.uses_libcxx else ()
         return [*flags, f"-I{resources.RUNTIME / 'include'}", *self._plain_includes]
 
     @property

@@ -23,7 +23,7 @@ from running import bindwright, python, report
         ("-include cstdint", "-includecstdint", ""),
         ("-mbmi2 -fopenmp -ffast-math -funsigned-char", "-mbmi2 -fopenmp -ffast-math -funsigned-char", ""),
         ("-O2 -g -Wall -fPIC -MD -MT -Da.o -fvisibility=hidden -flto=auto", "", ""),
-        ("-fno-rtti -m32 -fpack-struct=2 --sysroot /s", "", "-fno-rtti -m32 -fpack-struct=2 --sysroot /s"),
+        ("-fno-rtti -m32 -fpack-struct=2 -target arm -I=/i", "", "-fno-rtti -m32 -fpack-struct=2 -target arm -I=/i"),
     ],
 )
 def test_sorting_a_command_line(given, kept, unknown):
@@ -120,7 +120,22 @@ def test_a_header_that_asks_which_compiler_reads_it(tmp_path):
     assert "warning" not in bindwright("build", "m.h", cwd=tmp_path)
     assert value(tmp_path, "m.is_slow(m.Codec.Slow), int(m.Codec.Fast)") == "True 1"
     write(tmp_path, {"m.h": header % "!defined(__clang__)"})
-    assert "disagree on the size or value of Slow" in bindwright("generate", "m.h", cwd=tmp_path)
+    assert "disagree on the size, offset or value of Slow" in bindwright("generate", "m.h", cwd=tmp_path)
+
+
+def test_private_fields_that_the_compiler_has_in_another_order(tmp_path):
+    header = """
+        class Pair {
+          unsigned flag : 1;
+        #if __has_builtin(__builtin_assume)  // only clang has
+          void* first; long second;
+        #else
+          long second; void* first;
+        #endif
+        };
+    """
+    write(tmp_path, {"m.h": header})
+    assert "value of Pair::first, Pair::second, so" in bindwright("generate", "m.h", cwd=tmp_path, env={"CXX": "g++"})
 
 
 def test_a_header_named_like_one_of_the_systems(tmp_path):

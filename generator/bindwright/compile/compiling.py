@@ -58,7 +58,7 @@ class ModuleBuilder:
             dropped = self._attempt(files, objects, linker)
             if not dropped:
                 write_if_changed(memory, msgspec.json.encode(known))
-                return plan, files
+                return msgspec.structs.replace(plan, warnings=[*plan.warnings, *linker.warnings]), files
             self._progress.step(f"Dropping {len(dropped)} functions that do not compile or link")
             known |= {keys[thunk]: (why.reason, why.hint, why.cause) for thunk, why in dropped.items() if thunk in keys}
 

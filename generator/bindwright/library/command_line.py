@@ -14,8 +14,11 @@ SEARCH_FLAGS = ("-I", "-iquote", "-isystem", "-idirafter")
 _FORCED_INCLUDES = ("-include", "-imacros")
 _WITH_VALUE = re.compile(f"({'|'.join((*SEARCH_FLAGS, '-include(?!-pch)', '-imacros', '-D', '-U'))})(.*)", re.DOTALL)
 _IGNORED_WITH_VALUE = ("-o", "-x", "-MF", "-MT", "-MQ", "-MJ", "-include-pch", "-Xlinker", "-Xassembler")
-_UNKNOWN_WITH_VALUE = ("-isysroot", "--sysroot", "-target", "-arch", "-mllvm", "-iprefix", "-iwithprefix")
+_UNKNOWN_WITH_VALUE = ("-target", "-arch", "-mllvm", "-iprefix", "-iwithprefix")
 _DEEPEST_RESPONSE_FILE = 20
+# These choose the system's headers and libraries. All but the first take a folder.
+_CHOOSES_THE_SYSTEM = re.compile(r"-?(-stdlib|-sysroot|-isysroot|-gcc-toolchain|-gcc-install-dir)=?(.*)", re.DOTALL)
+_IN_THE_SYSROOT = ("=", "$SYSROOT")
 
 # These change what a header means, or what compiles, and GCC and clang agree on them.
 _MEANINGFUL = re.compile(
@@ -53,6 +56,7 @@ class CommandLine(Struct):
 
     flags: list[str] = []  # those that give a header its meaning, in their order
     standard: str | None = None
+    system: dict[str, str] = {}  # the last of each kind that chooses the system, such as -stdlib= or --sysroot=
     unknown: list[str] = []  # those that may matter, and that bindwright cannot pass on
 
 
@@ -65,8 +69,13 @@ def read_command_line(words: Iterable[str], folder: Path) -> CommandLine:
             next(remaining, "")
         elif word in _UNKNOWN_WITH_VALUE:
             found.unknown.append(f"{word} {next(remaining, '')}")
+        elif choice := _CHOOSES_THE_SYSTEM.fullmatch(word):
+            found.system[choice[1]] = _system_flag(choice[1], choice[2] or next(remaining, ""), folder)
         elif valued := _WITH_VALUE.fullmatch(word):
-            found.flags.append(_joined(valued[1], valued[2] or next(remaining, ""), folder))
+            value = valued[2] or next(remaining, "")
+            (found.unknown if value.startswith(_IN_THE_SYSROOT) else found.flags).append(
+                _joined(valued[1], value, folder)
+            )
         elif standard := re.fullmatch(r"--?std=(.*)", word):
             found.standard = standard[1] if "++" in standard[1] else found.standard
         elif _MEANINGFUL.fullmatch(word):
@@ -82,6 +91,8 @@ def for_any_folder(words: Iterable[str], folder: Path) -> Iterator[str]:
     for word in remaining:
         if word.startswith("-X"):
             yield from (word, next(remaining, ""))
+        elif choice := _CHOOSES_THE_SYSTEM.fullmatch(word):
+            yield _system_flag(choice[1], choice[2] or next(remaining, ""), folder)
         elif valued := _WITH_VALUE.fullmatch(word):
             yield _joined(valued[1], valued[2] or next(remaining, ""), folder)
         elif not word.startswith(("-std=", "--std=")):
@@ -113,7 +124,14 @@ def searched_folders(flags: Iterable[str], kinds: Iterable[str] = SEARCH_FLAGS) 
 def _joined(flag: str, value: str, folder: Path) -> str:
     # A forced include that is not in the working folder is looked for along the include path.
     is_path = flag in SEARCH_FLAGS or (flag in _FORCED_INCLUDES and (folder / value).is_file())
-    return flag + (str(without_dots(folder / value)) if is_path else value)
+    return flag + (str(without_dots(folder / value)) if is_path and not value.startswith(_IN_THE_SYSROOT) else value)
+
+
+def _system_flag(kind: str, value: str, folder: Path) -> str:
+    if kind == "-stdlib":
+        return f"-stdlib={value}"
+    path = without_dots(folder / value) if value else ""
+    return f"-isysroot{path}" if kind == "-isysroot" else f"-{kind}={path}"
 
 
 def without_dots(path: Path) -> Path:

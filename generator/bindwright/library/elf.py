@@ -17,7 +17,7 @@ _SYMBOL = struct.Struct("=IBBHQQ")  # Elf64_Sym: name, binding and type, visibil
 _SECTION_HEADER = struct.Struct("=II16xQQII16x")  # Elf64_Shdr, as far as `_Section` needs it
 _RELOCATION = struct.Struct("=8xQ8x")  # Elf64_Rela: the symbol's index is the upper half of the middle word
 _SYMBOLS, _RELOCATIONS, _DYNAMIC_SYMBOLS, _OVERFLOW_TABLE = 2, 4, 11, 18
-_LOCAL, _GLOBAL = 0, 1
+_LOCAL, _GLOBAL, _WEAK, _UNIQUE = 0, 1, 2, 10
 _OBJECT, _SECTION, _THREAD_LOCAL = 1, 3, 6
 _UNDEFINED, _RESERVED, _IN_OVERFLOW_TABLE = 0, 0xFF00, 0xFFFF  # a symbol's section has only 16 bits
 
@@ -37,8 +37,17 @@ class Symbol(NamedTuple):
         return self.binding != _LOCAL
 
     @property
+    def is_mergeable(self) -> bool:
+        return self.is_defined and self.binding in (_WEAK, _UNIQUE)
+
+    @property
     def is_variable(self) -> bool:
         return self.is_defined and self.type in (_OBJECT, _THREAD_LOCAL)
+
+
+def symbol_of_letter(name: str, letter: str) -> Symbol:
+    """Return a symbol that nm lists. Its letter tells only how it binds and whether it is defined."""
+    return Symbol(name, _WEAK if letter in "uVWvw" else _GLOBAL, 0, _UNDEFINED if letter in "Uvw" else _RESERVED)
 
 
 class _Section(NamedTuple):

@@ -30,6 +30,7 @@ class Flags(Struct):
     include_dirs: list[Path] = []
     compile: list[str] = []  # other than -I, each as one word
     standard: str | None = None  # the one that the library is compiled with, if a command line names it
+    system: dict[str, str] = {}  # as in a `CommandLine`
     left_out: list[str] = []  # flags that may matter, and that cannot be passed on
     lib_dirs: list[Path] = []
     link: list[str] = []
@@ -46,6 +47,7 @@ class Flags(Struct):
         self.compile += [flag for flag in line.flags if not flag.startswith("-I")]
         self.link += [flag for flag in line.flags if flag == "-fopenmp"]
         self.standard = line.standard or self.standard
+        self.system |= line.system
         self.left_out += line.unknown
 
 

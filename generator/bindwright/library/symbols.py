@@ -26,7 +26,7 @@ class Symbols(Struct, frozen=True):
 
 
 def find_symbols(toolchain: Toolchain, flags: Flags, objects: Sequence[Path]) -> Symbols:
-    files = system.files_linked(toolchain.compiler, [*toolchain.link_flags, *flags.link_arguments])
+    files = system.files_linked(toolchain.linker, [*toolchain.link_flags, *flags.link_arguments])
     tables = {path: _cached_table(path) for path in files} | {str(path): system.symbol_table(path) for path in objects}
     defined = [name for table in tables.values() for name in table.defined]
     wanted = (name for path in tables if not system.is_language_runtime(path) for name in tables[path].undefined)

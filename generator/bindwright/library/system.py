@@ -8,14 +8,22 @@ import re
 import shutil
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from bindwright.processes import attempt, run
 
+if TYPE_CHECKING:
+    from bindwright.library.elf import Symbol
+
 _ELF, _ARCHIVES = b"\x7fELF", (b"!<arch>", b"!<thin>")
+_LLVM_BITCODE, _HOLDS_ONLY_GCC_BYTECODE = b"BC\xc0\xde", "__gnu_lto_slim"
 _LARGE_LIBRARY = 30 << 20
 _RUNTIMES = re.compile(r"lib(c[._]|m[.-]|mvec|stdc\+\+|c\+\+|gcc|asan|ubsan)|ld-")
+_CPP_RUNTIMES = re.compile(r"lib(stdc\+\+|c\+\+|c\+\+abi|gcc_s)\.so")
+_TOO_OLD = re.compile(r"[^\s:]+: version `.*' not found.*")
+_OPEN = "import _ctypes, os, sys; _ctypes.dlopen(sys.argv[1], os.RTLD_LAZY); print(open('/proc/self/maps').read())"
 _UNDEFINED = re.compile(
     r"undefined (?:reference to [`']|symbol: |hidden symbol: )([^\s',]+)|hidden symbol `([^']+)' isn't defined"
 )
@@ -36,10 +44,19 @@ class LoadProblems(Struct, frozen=True):
     libraries: list[str]  # not found
     versions: list[str]  # the loader's complaints about libraries that are too old
     symbols: dict[str, set[str]]  # undefined, by the file that needs them
+    cpp_runtimes: dict[str, str]  # where each was found, by name
+
+    @property
+    def too_old(self) -> list[str]:
+        return list(dict.fromkeys(os.path.basename(complaint.partition(":")[0]) for complaint in self.versions))
 
 
 def is_language_runtime(path: str) -> bool:
     return _RUNTIMES.match(os.path.basename(path)) is not None
+
+
+def is_cpp_runtime(path: str) -> bool:
+    return _CPP_RUNTIMES.match(os.path.basename(path)) is not None
 
 
 def is_shared_library(path: str) -> bool:
@@ -87,30 +104,34 @@ def files_linked(compiler: Sequence[str], arguments: Sequence[str]) -> list[str]
 
 def symbol_table(path: str | Path) -> SymbolTable:
     """Return the external symbols of a shared library, an archive or an object. A linker script has none."""
-    if not is_shared_library(str(path)):
-        listed = _list_symbols([path])
-        defined = [name for name, letter in listed if letter not in "Uwv"]
-        return SymbolTable(defined, [name for name, letter in listed if letter in "Uwv"])
-    from bindwright.library import elf
-
-    symbols = [symbol for symbol in elf.symbols(path) if symbol.is_external]
+    symbols = _external_symbols(path)
+    shared = symbols if is_shared_library(str(path)) else []
     return SymbolTable(
         [symbol.name for symbol in symbols if symbol.is_defined],
         [symbol.name for symbol in symbols if not symbol.is_defined],
-        [symbol.name for symbol in symbols if symbol.is_variable and not symbol.name.startswith(_CLASS_DATA)],
+        [symbol.name for symbol in shared if symbol.is_variable and not symbol.name.startswith(_CLASS_DATA)],
     )
 
 
 def mergeable_symbols(objects: Sequence[Path]) -> set[str]:
     """Return what objects define only because a header does, such as inline variables and their functions' statics."""
-    return {name for name, letter in _list_symbols(objects) if letter in "uVW"}
+    return {symbol.name for path in objects for symbol in _external_symbols(path) if symbol.is_mergeable}
 
 
-def _list_symbols(paths: Sequence[str | Path]) -> list[tuple[str, str]]:
-    """nm reads what pyelftools cannot: archives, and objects that are compiled for link-time optimisation."""
-    _, table = attempt(["nm", "--portability", "-g", *paths], "Install binutils, which comes with the compiler.")
+def _external_symbols(path: str | Path) -> list["Symbol"]:
+    from bindwright.library import elf
+
+    start = _start_of(path)
+    if start.startswith(_ELF):
+        symbols = [symbol for symbol in elf.symbols(path) if symbol.is_external]
+        if all(symbol.name != _HOLDS_ONLY_GCC_BYTECODE for symbol in symbols):
+            return symbols
+    elif not start.startswith((*_ARCHIVES, _LLVM_BITCODE)):
+        return []
+    # Archives, and objects for link-time optimisation, are not in ELF. Only the toolchain's own nm reads them all.
+    _, table = attempt(["nm", "--portability", "-g", path], "Install binutils, which comes with the compiler.")
     rows = (row for line in table.splitlines() if len(row := line.split(None, 2)) > 1 and len(row[1]) == 1)
-    return [(row[0].partition("@")[0], row[1]) for row in rows]
+    return [elf.symbol_of_letter(row[0].partition("@")[0], row[1]) for row in rows]
 
 
 def section_references(path: Path) -> tuple[dict[str, set[str]], dict[str, list[str]]]:
@@ -132,15 +153,30 @@ def missing_in_link(output: str) -> set[str]:
     return {first or second for first, second in _UNDEFINED.findall(output)}
 
 
-def load_problems(module: Path) -> LoadProblems:
-    """Ask the loader, which resolves the libraries' own dependencies too."""
-    _, output = attempt(["ldd", "-r", module], "Install the C library's tools.")
+def load_problems(module: Path, loaded_first: str = "") -> LoadProblems:
+    """Ask the loader itself. Reading the files would miss its cache, its search order and its rules for versions."""
+    preloading = ["env", f"LD_PRELOAD={loaded_first}"] if loaded_first else []
+    _, output = attempt([*preloading, "ldd", "-r", module], "Install the C library's tools.")
+    found = re.findall(r"^\t(\S+) => (.+) \(0x\w+\)$", output, re.MULTILINE)
     symbols: dict[str, set[str]] = {}
     for symbol, file in re.findall(r"undefined symbol: ([^\s,]+).*?\t\((.*)\)$", output, re.MULTILINE):
         if not symbol.startswith(_SUPPLIED_BY_THE_PROCESS):
             symbols.setdefault(file, set()).add(symbol)
     return LoadProblems(
         libraries=list(dict.fromkeys(re.findall(r"^\t(.+) => not found$", output, re.MULTILINE))),
-        versions=re.findall(r"[^\s:]+: version `.*' not found.*", output),
+        versions=_TOO_OLD.findall(output),
         symbols=symbols,
+        cpp_runtimes={name: os.path.realpath(path) for name, path in found if is_cpp_runtime(name)},
     )
+
+
+def usual_library(python: str, name: str) -> str | None:
+    """Return the file that this Python loads when another module asks for a library by name alone."""
+    _, maps = attempt([python, "-I", "-S", "-c", _OPEN, name], "Check --python.")
+    mapped = re.search(rf" (/.*/{re.escape(name)}[.\d]*)$", maps, re.MULTILINE)
+    return mapped[1] if mapped else None
+
+
+def too_old_in_python(python: str, module: Path) -> list[str]:
+    """Return the loader's complaints about versions in this Python, whose own folders it may search first."""
+    return _TOO_OLD.findall(attempt([python, "-I", "-S", "-c", _OPEN, module], "Check --python.")[1])
