@@ -1,3 +1,4 @@
+import gc
 import weakref
 
 import case
@@ -34,6 +35,7 @@ def callback(n):
 watched = weakref.ref(callback)
 assert case.once(callback) == 2
 del callback
+gc.collect()  # a free-threaded Python frees a global function only then
 assert watched() is None
 
 assert case.halve(8) == 4 and raises(ValueError, case.halve, 3)
