@@ -184,6 +184,7 @@ class Parameter(Struct, frozen=True):
     position: int = -1  # among its function's own; -1 for one that the planner adds, such as `self`
     written: str = ""  # the type of a pointer to bytes as the header spells it, with its typedefs
     callback_names: tuple[str, ...] = ()  # of a function pointer: the names of its own parameters
+    is_scanned_into: bool = False  # the survey made it, as an output in the pack of a template like `scan`
 
 
 class TemplateParameter(Struct, frozen=True):

@@ -12,6 +12,10 @@ _ANY_ARRAY = {"data", "buf", "buffer", "array", "items", "elements", "elems", "v
 _NAMES = {"name", "path", "filename", "file", "font", "url", "uri", "format", "fmt", "dir", "mode"}
 _CONTEXTS = {"user", "userdata", "context", "ctx", "opaque", "cookie", "arg", "handle", "closure"}
 _SINGLE = {"options", "opts", "settings", "params", "status", "flags", "stats", "attrs", "error", "result"}
+_ONE_INTEGER = {"major", "minor", "patch", "micro", "version", "status", "code", "errcode", "errorcode", "errno"}
+_ONE_INTEGER |= {"type", "written", "read", "channels", "stride", "pitch", "rows", "cols", "columns", "line", "column"}
+_ONE_NUMBER = {"width", "height", "depth", "error", "err", "x", "y", "z", "w", "h", "dx", "dy", "offset", "erroroffset"}
+_MANY = {"array", "list", "buf", "buffer", "table", "vector", "vec", "per", "each", "all"}
 _TEXT = {"char", "text", "str", "string", "utf"}
 _UNSIGNED = {"u", "unsigned", "byte", "octet"}
 _WRITTEN_TO = {"dst", "dest", "destination", "to", "target", "data", "err", "error", "errmsg", "ptr", "mem"}
@@ -259,6 +263,33 @@ def _is_range(first: Parameter, second: Parameter) -> bool:
 def looks_like_output(parameter: Parameter) -> bool:
     parts = words(parameter.name)
     return bool(parts) and (parts[0] in ("out", "output", "result", "ret", "retval") or parts[-1] == "out")
+
+
+def may_receive_one_number(parameters: Sequence[Parameter], at: int) -> bool:
+    """Say whether a pointer is named for a single number, as `int* width` is and `float* result` is not."""
+    parameter, parts = parameters[at], words(parameters[at].name)
+    target = parameter.type.target
+    if target.kind not in (Kind.BOOL, Kind.INT, Kind.FLOAT) or (target.kind is Kind.INT and target.size == 1):
+        return False
+    parts = [word for word in parts if word not in ("out", "p", "ptr", "ret", "return") and not word.isdigit()]
+    if not parts or not _MANY.isdisjoint(parts):
+        return False
+    if target.kind is not Kind.FLOAT and parts[0] in ("num", "n", "nb", "is", "has") and parts[1:]:
+        return True
+    is_measure = target.kind is not Kind.FLOAT and parts[-1] in _LENGTHS - {"bytes"} | _ONE_INTEGER
+    # Beside a count, `double* x` is as likely to be all of the coordinates.
+    has_count = any(one.type.kind is Kind.INT and (_counted_thing(one) is not None or len(one.name) < 2) for one in parameters)
+    return (is_measure or parts[-1] in _ONE_NUMBER) and not (has_count and not _follows_output(parameters, at))
+
+
+def _follows_output(parameters: Sequence[Parameter], at: int) -> bool:
+    before = parameters[at - 1].type if at else None
+    return before is not None and before.kind is Kind.POINTER and before.target.kind is Kind.POINTER
+
+
+def scans_into_its_pack(function: Function) -> bool:
+    """As `scan(text, &number, &word)` does."""
+    return not {"scan", "scanf", "sscanf", "match", "consume", "extract"}.isdisjoint(words(function.name))
 
 
 def suggests_storing(name: str) -> bool:

@@ -20,6 +20,9 @@ def directions(subject: Subject) -> Iterator[Fact]:
         stated = subject.found.facts.get((at, "direction"))
         if stated and stated.evidence != "rule" and (is_array or _must_be_passed(target, is_one_value=is_one_value)):
             subject.found.facts[at, "direction"] = replace(stated, value="in")
+        if subject.function.parameters[at].is_scanned_into:
+            yield Fact(at, "direction", "out", "convention")
+            continue
         if is_array or target.const or target.kind in (Kind.RECORD, Kind.VOID, Kind.FUNCTION):
             continue
         if is_one_value and not subject.effects_at(at, Does.STORE) and not subject.is_returned(at):
@@ -31,6 +34,14 @@ def directions(subject: Subject) -> Iterator[Fact]:
             yield Fact(at, "array", True, "convention")
         elif target.kind is Kind.POINTER and target.target.name == "char":
             yield Fact(at, "direction", "out", "convention")
+        elif not subject.effects_at(at, Does.REACH, Does.STORE) and _is_output_by_name(subject, at):
+            yield Fact(at, "direction", "out", "convention")
+
+
+def _is_output_by_name(subject: Subject, at: int) -> bool:
+    function = subject.function
+    may_store = subject.is_constructor or conventions.suggests_storing(function.name)
+    return not may_store and not subject.is_followed(at) and conventions.may_receive_one_number(function.parameters, at)
 
 
 def _has_extent(subject: Subject, at: int) -> bool:

@@ -181,7 +181,7 @@ class Contracts:
         if not owner or variable.type.kind is not Kind.POINTER or variable.in_union:
             return
         yield from _claimed(variable, self._library.evidence.attributes(variable), "attribute")
-        if conventions.is_named_as_text(variable.written):
+        if conventions.is_named_as_text(variable.written) and variable.type.target.is_number:
             yield Fact("result", "text", True, "convention")
         fields = [Parameter(field.name, field.type) for field in self._library.fields(owner) if field.is_public]
         for at, count in conventions.find_counts(fields).items():

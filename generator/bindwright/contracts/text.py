@@ -6,13 +6,14 @@ from bindwright.contracts import conventions
 from bindwright.contracts.facts import Fact
 from bindwright.contracts.subject import Subject
 from bindwright.contracts.summaries.effects import Does
+from bindwright.model import Kind
 
 
 def of_parameters(subject: Subject) -> Iterator[Fact]:
     function = subject.function
     for at, target in subject.pointers:
         parameter = function.parameters[at]
-        if conventions.is_named_as_text(parameter.written) and target.const:
+        if conventions.is_named_as_text(parameter.written) and (target.const or target.kind is Kind.POINTER):
             yield Fact(at, "text", True, "convention")
         elif target.name == "char" and not target.const:
             yield from _if_only_read(subject, at)
@@ -35,5 +36,5 @@ def _if_only_read(subject: Subject, at: int) -> Iterator[Fact]:
 
 def of_result(subject: Subject) -> Iterator[Fact]:
     function = subject.function
-    if function.written_result and not subject.found.says("result", "length") and conventions.gives_text(function):
+    if function.written_result and function.result.target.is_number and not subject.found.says("result", "length") and conventions.gives_text(function):
         yield Fact("result", "text", True, "convention")

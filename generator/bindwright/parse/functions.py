@@ -211,7 +211,10 @@ def _parameter_cursors(cursor: Cursor) -> list[Cursor]:
 
 def as_written(type: Type, written: cindex.Type) -> str:
     """Only a typedef tells bytes that are text from other bytes."""
-    is_to_bytes = type.kind is Kind.POINTER and type.target.kind is Kind.INT and type.target.size == 1
+    target = type
+    while target.kind is Kind.POINTER:
+        target = target.target
+    is_to_bytes = target is not type and target.kind is Kind.INT and target.size == 1
     return libclang.text(lib.clang_getTypeSpelling(written)) if is_to_bytes else ""
 
 

@@ -42,7 +42,8 @@ class TemplateWriter:
     def _subscripts(self, results: Mapping[tuple[str, ...], str], otherwise: Annotation) -> list[Member]:
         """The last overload is for NumPy's types, and for other spellings."""
         # To a type checker, a `bool` is an `int` and an `int` is a `float`.
-        order = list(PYTHON_TYPES)
+        order = [*PYTHON_TYPES]
+        order.insert(order.index("int") + 1, "long")  # which `int` chooses, if there is no instance for `int` itself
         ordered = sorted(
             results, key=lambda arguments: [order.index(one) if one in order else len(order) for one in arguments]
         )
@@ -62,5 +63,6 @@ class TemplateWriter:
 
     def _argument(self, spelling: str) -> str:
         literal = f"{self._spell(dotted('typing.Literal'))}[{spelling if spelling.isdigit() else repr(spelling)}]"
-        named = PYTHON_TYPES.get(spelling) or (bound(self._keys[spelling]) if spelling in self._keys else None)
+        own = bound(self._keys[spelling]) if spelling in self._keys else None
+        named = PYTHON_TYPES.get("int" if spelling == "long" else spelling) or own
         return f"{self._spell(TYPE.of(named))} | {literal}" if named else literal

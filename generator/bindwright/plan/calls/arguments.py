@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bindwright.model import Function, Kind, Type
+from bindwright.model import CHAR, Function, Kind, Type
 from bindwright.plan.calls import buffers, c_callbacks, inputs, pointers
 from bindwright.plan.calls.argument import Argument, Site
 from bindwright.plan.calls.outputs import Forms, forms_of, is_ruled_capacity
@@ -68,6 +68,8 @@ class _Planner:
 
     def _ruled_type(self, site: Site) -> Type:
         type = self._inventory.selection.casts[site.rule.cast] if site.rule.cast else site.parameter.type
+        if site.rule.text and type.kind is Kind.POINTER and type.target.kind is Kind.POINTER:
+            return CHAR.with_const(type.target.target.const).pointer().with_const(type.target.const).pointer()
         if site.rule.const is None or not (type.is_reference or type.kind is Kind.POINTER):
             return type
         target = type.target.with_const(site.rule.const)

@@ -1,6 +1,7 @@
 """Finds the classes that are exceptions."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 from bindwright.model import Record, types_of
@@ -8,7 +9,8 @@ from bindwright.plan.inventory import Inventory
 from bindwright.runtime.standard_exceptions import STANDARD_EXCEPTIONS
 
 _BUILTINS = STANDARD_EXCEPTIONS | {"std::exception": "RuntimeError"}
-_NAMED_AS_ONE = re.compile(r"(?i)(error|exception)$")
+_NAMED_AS_ONE = re.compile(r"(?i)(error|exception|failure)$")
+_MANY_KINDS = 3  # a class, with those that derive from it
 _TELLS_WHY = re.compile(r"(?i)what|message|msg|description|reason")
 
 
@@ -52,11 +54,16 @@ def _less_those_passed_around(inventory: Inventory, names: list[str]) -> list[st
     """Python has to be able to make and name an object that the rest of the library takes or gives."""
     selection, ancestors = inventory.selection, inventory.hierarchy.ancestors
     members = (member for name, found in selection.members.items() if name not in names for member in found)
-    waiting = [type for declaration in (*selection.free, *members) for type in types_of(declaration)]
+    sizes = Counter(base for name in names for base in ancestors(name))
     passed: set[str] = set()
-    while waiting:
-        type = waiting.pop()
-        waiting += type.parts
-        if type.name in names:
-            passed.update(ancestors(type.name))
+    for declaration in (*selection.free, *members):
+        for at, written in enumerate(types_of(declaration)):
+            # The base of many is thrown even so, and a function that takes a reference to it is a handler.
+            is_handled = at > 0 and written.is_reference and sizes[written.target.name] >= _MANY_KINDS
+            waiting = [] if is_handled else [written]
+            while waiting:
+                type = waiting.pop()
+                waiting += type.parts
+                if type.name in names:
+                    passed.update(ancestors(type.name))
     return [name for name in names if passed.isdisjoint(ancestors(name))]

@@ -10,6 +10,7 @@ from itertools import islice, product
 
 from msgspec.structs import replace
 
+from bindwright.cpp_text import replace_names, split_arguments
 from bindwright.model import DOUBLE, INT64, Compiler, Function, Kind, Macro, Parameter, Type
 from bindwright.plan.calls.call import Call
 from bindwright.plan.calls.planning import plan_call
@@ -17,16 +18,20 @@ from bindwright.plan.data.call_code import Callee, Invocation
 from bindwright.plan.inventory import Inventory
 from bindwright.plan.members.findings import Findings, Member, if_possible
 from bindwright.plan.survey import questions
+from bindwright.preset.schema import Rule, ValueRule
 from bindwright.vocabulary import Verb
 
 _MOST_PARAMETERS = 8
 _MOST_CLASSES = 4  # that one parameter is tried as
+_DEEPEST_EXPANSION = 6
+_CALL = re.compile(r"\b(\w+)\s*\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\)")
 _WILDCARD = re.compile(r"bwrt::Wildcard<(\d+)>")
 _POINTER_CAST = re.compile(r"\*\s*\)")
 
 
 def bind_function_macros(inventory: Inventory, macros: Sequence[Macro]) -> Findings:
-    macros = list(filter(_may_be_function, macros))
+    by_name = {macro.name: macro for macro in macros}
+    macros = [replace(macro, body=_expanded(macro.body, by_name)) for macro in filter(_may_be_function, macros)]
     if not macros:
         return
     compiler, owners = inventory.compiler, _classes_by_field(inventory)
@@ -54,6 +59,40 @@ def _may_be_function(macro: Macro) -> bool:
     return is_plain and uses_each_as_value and macro.body.strip("() ") not in names and not macro.name.startswith("_")
 
 
+def _expanded(text: str, macros: Mapping[str, Macro], depth: int = 0) -> str:
+    """Write out the calls of other macros, which may be where an argument is used."""
+
+    def written_out(call: re.Match[str]) -> str:
+        macro, given = macros.get(call[1]), split_arguments(call[2])
+        if macro is None or len(given) != len(macro.parameters or ()):
+            return f"{call[1]}({_expanded(call[2], macros, depth + 1)})"
+        values = dict(zip(macro.parameters or (), given, strict=True))
+        return _expanded(replace_names(macro.body, lambda name: values.get(name, name)), macros, depth + 1)
+
+    return _CALL.sub(written_out, text) if depth < _DEEPEST_EXPANSION else text
+
+
+def _without_brackets(name: str, body: str) -> str:
+    """Return `p->x` for `((p))->x`. A call's brackets stay."""
+    simpler = re.sub(rf"(?<![\w*)])\(\s*{name}\s*\)", name, body)
+    return body if simpler == body else _without_brackets(name, simpler)
+
+
+def _fields_of(name: str, macro: Macro) -> list[str]:
+    return re.findall(rf"(?<![\w)]){name}\s*->\s*(\w+)", _without_brackets(name, macro.body))
+
+
+def _rule_for(macro: Macro) -> Rule:
+    """A pointer whose field the macro reads cannot be null, unless the macro tests it."""
+
+    def is_tested(name: str) -> bool:
+        test = rf"(?<![\w.>]){name}\s*(&&|\?|[!=]=\s*\(*(0|NULL|nullptr))|!\s*{name}\b(?!\s*->)"
+        return re.search(test, _without_brackets(name, macro.body)) is not None
+
+    followed = (name for name in macro.parameters or () if _fields_of(name, macro) and not is_tested(name))
+    return Rule(match="", params={name: ValueRule(nullable=False) for name in followed})
+
+
 def _classes_by_field(inventory: Inventory) -> dict[str, list[Type]]:
     found: dict[str, list[Type]] = {}
     for record in inventory.classes:
@@ -64,13 +103,11 @@ def _classes_by_field(inventory: Inventory) -> dict[str, list[Type]]:
 
 def _with_pointers(macro: Macro, owners: Mapping[str, list[Type]]) -> Iterator[tuple[Type | None, ...]]:
     def choices(name: str) -> Sequence[Type | None]:
-        fields = re.findall(rf"(?<![\w*)])(?:\(\s*{name}\s*\)|\b{name})\s*->\s*(\w+)", macro.body)
-        having_all = (
-            [type for type in owners.get(fields[0], ()) if all(type in owners.get(one, ()) for one in fields)]
-            if fields
-            else []
-        )
-        return [type.pointer() for type in having_all[:_MOST_CLASSES]] if fields else [None]
+        fields = _fields_of(name, macro)
+        if not fields:
+            return [None]
+        having_all = (type for type in owners.get(fields[0], ()) if all(type in owners.get(one, ()) for one in fields))
+        return [type.pointer() for type in islice(having_all, _MOST_CLASSES)]
 
     return islice(product(*map(choices, macro.parameters or ())), _MOST_CLASSES)
 
@@ -122,5 +159,6 @@ def _bind(
     )
     scope, name = inventory.names.scope_of(macro), inventory.names.of(macro)
     callee = Callee(Invocation.MACRO_CALL, text=macro.name)
-    for row in plan_call(inventory, Call(function=function, scope=scope, verb=Verb.DEF, name=name, callee=callee)):
+    call = Call(function=function, scope=scope, verb=Verb.DEF, name=name, callee=callee, rule=_rule_for(macro))
+    for row in plan_call(inventory, call):
         yield Member(scope, replace(row, declarations=(macro.key,)), macro.header)

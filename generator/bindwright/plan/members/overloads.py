@@ -73,7 +73,8 @@ def _could_steal(row: CallRow, overloads: Sequence[CallRow]) -> bool:
         for other in overloads
         if not other.order.is_extra and other.declarations != row.declarations and not other.needs_subscript
     )
-    return row.order.is_extra and any(len(other.python_parameters) == len(row.python_parameters) for other in others)
+    is_as_long = (len(other.python_parameters) == len(row.python_parameters) for other in others)
+    return row.order.is_extra and not row.needs_subscript and any(is_as_long)
 
 
 def _python_form(row: CallRow, converted: Container[str]) -> Hashable:

@@ -173,7 +173,9 @@ class DefaultInstances:
             is_opaque = parameter.type.referent.kind is Kind.RECORD and not self._classes.get(
                 parameter.type.referent.name
             )
-            if given and is_opaque and converted_parts(self._rules, parameter.type.referent) is None:
+            if given and given.kind is Kind.POINTER and parameter.type.kind is Kind.RVALUE:
+                parameters[at] = replace(parameter, type=given, is_scanned_into=True)
+            elif given and is_opaque and converted_parts(self._rules, parameter.type.referent) is None:
                 parameters[at] = replace(parameter, type=given)
         return replace(function, parameters=tuple(parameters))
 

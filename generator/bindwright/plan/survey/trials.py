@@ -103,7 +103,10 @@ class _Shape:
         for pack, types, objects in product(self._packs(), assignments, classes):
             bindings = {one.placeholder: type for one, type in zip(self._open, types, strict=True)}
             arguments = [objects.get(at) or _substituted(type, bindings) for at, type in enumerate(self._types)]
-            yield Trial(self._template, types or pack, types[:explicit] or None, (*arguments, *pack), chosen)
+            are_outputs = bool(pack) and conventions.scans_into_its_pack(self._template)
+            arguments += [type.pointer() if are_outputs else type for type in pack]
+            written = types[:explicit] or None
+            yield Trial(self._template, types or pack, written, tuple(arguments), chosen or are_outputs)
 
     def _is_worth_varying(self, parameter: TemplateParameter) -> bool:
         """Say whether a parameter that has a default is the type of a value, as in `template <class T = int>`."""

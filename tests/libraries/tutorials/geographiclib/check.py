@@ -1,0 +1,15 @@
+import gg
+
+earth = gg.Geodesic.WGS84()
+arc, distance = earth.Inverse(40.6, -73.8, 51.6, -0.5, 0.0)
+print(f"{arc:.6f} {distance:.3f}")
+_, latitude, longitude = earth.Direct(40.6, -73.8, 51, 5.5e6, 0.0, 0.0)
+print(f"{latitude:.6f} {longitude:.6f}")
+zone, north, x, y = gg.UTMUPS.Forward(33.3, 44.4, 0, False, 0.0, 0.0)
+print(gg.UTMUPS.EncodeZone(zone, north), f"{x:.2f} {y:.2f}")
+polygon = gg.PolygonArea(earth)
+polygon.AddPoint(52, 0)
+polygon.AddPoint(41, -74)
+polygon.AddPoint(-23, -43)
+count, perimeter, area = polygon.Compute(False, True, 0.0, 0.0)
+print(count, f"{perimeter:.1f} {area:.0f}")
