@@ -14,6 +14,7 @@ from pathlib import Path
 import build_costs
 import call_costs
 import matplotlib
+import object_costs
 import tool_costs
 from matplotlib.figure import Figure
 from measuring import HERE
@@ -71,6 +72,8 @@ def main():
     )
     parts = [
         call_costs.measure,
+        object_costs.measure_objects,
+        object_costs.measure_views,
         tool_costs.measure_commands,
         presets,
         build_costs.measure_libraries,

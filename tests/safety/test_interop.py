@@ -20,6 +20,8 @@ PYBIND11_MODULE(hand, m) {
   m.def("same", [](zoo::Leaf* leaf) { return leaf; });
   m.def("copy", [](const zoo::Leaf& leaf) { return leaf; });
   m.def("eat", [](std::unique_ptr<zoo::Branch> branch) { return branch->read(); });
+  m.def("same", [](zoo::Branch* branch) { return branch; });
+  m.def("eat_tree", [](std::unique_ptr<zoo::Tree>) {});
   m.def("visit", [](std::unique_ptr<zoo::Visitor> visitor) { return visitor->read(); });
   m.def("share", [](std::shared_ptr<zoo::Leaf> leaf) { return leaf.use_count(); });
   m.def("turn", [](zoo::Season season) { return zoo::Season(1 - int(season)); });
@@ -43,7 +45,12 @@ def test_with_a_hand_written_module(tmp_path):
     code = """
         import hand, pytest, zoo
         leaf, branch, tree = zoo.Leaf(), zoo.Branch(), zoo.Tree()
-        assert hand.read(leaf) == hand.copy(leaf).read() == hand.read(branch.leaf) == 42 and hand.same(leaf) is leaf
+        assert hand.read(leaf) == hand.copy(leaf).read() == hand.read(branch.leaf) == 42
+        same = hand.same(zoo.Leaf())
+        assert same.read() == 42, "the result borrows from the argument, and is not taken for a new object"
+        assert hand.same(branch) is branch
+        with pytest.raises(ValueError):
+            hand.eat_tree(tree)
         tree.unique, branch.shared = hand.unique(), hand.shared()
         assert hand.share(leaf) > 1 and tree.unique.read() == branch.shared.read() == 42
         assert hand.turn(zoo.Season.Wet) is zoo.Season.Dry

@@ -65,6 +65,7 @@ class MemberWriter:
     def of_class(self, table: Table, members: list[Member]) -> Member:
         if TypeFlag.EXCEPTION in table.flags:
             members = [member for member in members if not member.name.startswith("__")]
+            members.append(self._method("__copy__", "self", helper("Self")))
         elif TypeFlag.SCOPED in table.flags:
             members = [*members, self._method("__int__", "self", INT)]
         elif table.kind is TableKind.CLASS:

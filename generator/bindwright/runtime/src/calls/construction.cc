@@ -20,31 +20,35 @@ namespace {
   raise(PyExc_TypeError, "%s has no constructor that Python can call", type->name());
 }
 
+BW_NOINLINE PyObject* construct_by_general_path(Type* type, const Arguments& arguments) {
+  if (type->is(TypeFlag::PointerApi)) {
+    if (PyObject* made = construct_as_pointer(type, arguments)) return made;
+  }
+  if (!type->constructors) raise_no_constructor(type);
+  Object* object = new_wrapper_with_room(type);
+  Ref python(object->self());
+  Ref none(resolve_and_call(type->constructors, arguments, object));
+  return python.release();
+}
+
 }  // namespace
 
-PyObject* construct(Type* type, PyObject* const* args, std::size_t count, PyObject* names) {
-  return guarded([&]() __attribute__((always_inline)) {
-    const Arguments arguments{args, count, names};
-    Function* constructors = type->constructors;
+BW_FLATTEN PyObject* construct(PyObject* python, PyObject* const* args, std::size_t flagged_count, PyObject* names) {
+  return guarded([&] {
+    Type* type = type_slot(python);
+    std::size_t count = PyVectorcall_NARGS(flagged_count);
     FastCall call;
     const Overload* overload = nullptr;
-    if (constructors) {
-      ensure_parsed(constructors);
-      overload = choose_exactly(constructors, arguments, call);
+    if (BW_LIKELY(type->constructors)) {
+      ensure_parsed(type->constructors);
+      overload = choose_exactly(type->constructors, {args, count, names}, call);
     }
-    if (!overload && type->is(TypeFlag::PointerApi)) {
-      if (PyObject* made = construct_as_pointer(type, arguments)) return made;
-    }
-    if (!constructors) raise_no_constructor(type);
+    if (!BW_LIKELY(overload)) return construct_by_general_path(type, {args, count, names});
+    if (names) args = call.arranged, count = overload->max_arguments;
     Object* object = new_wrapper_with_room(type);
-    Ref python(object->self());
-    if (overload) {
-      run_constructor(*overload, call.slots, names ? call.arranged : args, names ? overload->max_arguments : count,
-                      object);
-    } else {
-      Ref none(resolve_and_call(constructors, arguments, object));
-    }
-    return python.release();
+    Ref made(object->self());
+    run_constructor(*overload, call.slots, args, count, object);
+    return made.release();
   });
 }
 

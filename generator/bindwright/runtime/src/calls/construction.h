@@ -8,8 +8,8 @@
 
 namespace bwrt {
 
-// `Class(...)` for a bound class itself, which needs neither `__new__` nor `__init__`. It never throws.
-PyObject* construct(Type* type, PyObject* const* args, std::size_t count, PyObject* names);
+// `Class(...)` for a bound class itself, which needs neither `__new__` nor `__init__`. It is a vectorcall.
+PyObject* construct(PyObject* python, PyObject* const* args, std::size_t flagged_count, PyObject* names);
 
 // `Class.__init__(object, ...)`, where the object may be of a Python subclass.
 void initialise(Type* type, const Arguments& arguments);

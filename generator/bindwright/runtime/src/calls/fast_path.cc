@@ -7,7 +7,6 @@
 #include "calls/exact_match.h"
 #include "calls/function.h"
 #include "calls/overloads.h"
-#include "conversion/cast_options.h"
 #include "conversion/cast_result.h"
 #include "conversion/wrapping.h"
 #include "objects/activity.h"
@@ -16,6 +15,7 @@
 #include "objects/object.h"
 #include "python/calls_under_way.h"
 #include "python/exceptions.h"
+#include "python/integers.h"
 #include "python/reference.h"
 #include "tables/enumerators.h"
 #include "tables/slots.h"
@@ -56,24 +56,52 @@ BW_NOINLINE void run_with_strings(Call& call, Slot* slots) {
   run_matched(call, slots);
 }
 
-BW_NOINLINE PyObject* cast_other_result(const Overload& overload, Slot* slots, PyObject* const* args) {
-  bool has_object = overload.has_self() && overload.params[0].kind == TableKind::Class;
-  Object* lender = has_object ? sole_object(args[0]) : nullptr;
-  if (!overload.returns_plain_borrow || !slots[0].p) return result_to_python(overload, slots[0], lender);
-  CastOptions options;
-  set_lender(overload, lender, options);
-  options.read_only = overload.result.is(UseFlag::Const);
-  return wrap_borrowed(overload.result.type, slots[0].p, options);
+// What a call is known to return when its code is chosen. Any is right for all, and leaves the choice to each call.
+enum class Returns { Nothing, Int, Float, Borrow, Any };
+
+Returns what_it_returns(const Overload& overload) {
+  if (overload.is(CallFlag::InRoom | CallFlag::Next)) return Returns::Any;
+  if (overload.returns_plain_borrow) return Returns::Borrow;
+  switch (overload.result.kind) {
+    case TableKind::Void:
+      return Returns::Nothing;
+    case TableKind::Int:
+      return Returns::Int;
+    case TableKind::Float:
+      return Returns::Float;
+    default:
+      return Returns::Any;
+  }
 }
 
+BW_INLINE PyObject* cast_int(const Use& result, Slot slot) {
+  bool fits_signed = BW_LIKELY(slot.i >= 0) || result.type->is(TypeFlag::Signed);
+  return fits_signed ? new_int(slot.i) : PyLong_FromUnsignedLong(slot.u);
+}
+
+BW_INLINE PyObject* cast_borrow(const Overload& overload, Slot slot, PyObject* self) {
+  if (!slot.p) Py_RETURN_NONE;
+  Object* lender = as_instance(self)->first_object;
+  bool read_only = overload.result.is(UseFlag::Const) || (overload.is(CallFlag::Field) && lender->read_only);
+  return wrap_lent(overload.result.type, slot.p, lender, read_only);
+}
+
+BW_NOINLINE PyObject* cast_other_result(const Overload& overload, Slot* slots, PyObject* const* args) {
+  if (overload.returns_plain_borrow) return cast_borrow(overload, slots[0], args[0]);
+  bool has_object = overload.has_self() && overload.params[0].kind == TableKind::Class;
+  return result_to_python(overload, slots[0], has_object ? sole_object(args[0]) : nullptr);
+}
+
+template <Returns What>
 BW_INLINE PyObject* cast_result(const Overload& overload, Slot* slots, PyObject* const* args) {
   const Use& result = overload.result;
-  if (result.kind == TableKind::Int) {
-    bool fits_signed = slots[0].i >= 0 || result.type->is(TypeFlag::Signed);
-    return fits_signed ? PyLong_FromLong(slots[0].i) : PyLong_FromUnsignedLong(slots[0].u);
-  }
-  if (result.kind == TableKind::Void) Py_RETURN_NONE;
-  if (result.kind == TableKind::Float) return PyFloat_FromDouble(slots[0].d);
+  auto returns = [&](Returns known, TableKind kind) {
+    return What == Returns::Any ? result.kind == kind : What == known;
+  };
+  if (What == Returns::Borrow) return cast_borrow(overload, slots[0], args[0]);
+  if (returns(Returns::Int, TableKind::Int)) return cast_int(result, slots[0]);
+  if (returns(Returns::Nothing, TableKind::Void)) Py_RETURN_NONE;
+  if (returns(Returns::Float, TableKind::Float)) return PyFloat_FromDouble(slots[0].d);
   if (result.kind == TableKind::Bool) return Py_NewRef(slots[0].i ? Py_True : Py_False);
   if (result.kind == TableKind::Enum) return enum_to_python(result.type, slots[0].i);
   return cast_other_result(overload, slots, args);
@@ -93,17 +121,18 @@ BW_NOINLINE PyObject* call_into_room(Call& call, Slot* slots) {
   return result;
 }
 
+template <Returns What = Returns::Any>
 BW_INLINE PyObject* call_matched(const Overload& overload, Slot* slots, PyObject* const* args, std::size_t count) {
   Call call(overload, args, count);
-  if (!BW_LIKELY(!overload.is(CallFlag::InRoom))) return call_into_room(call, slots);
+  if (What == Returns::Any && !BW_LIKELY(!overload.is(CallFlag::InRoom))) return call_into_room(call, slots);
   StringStorage text;
-  slots[0].p = &text;
+  if (What == Returns::Any) slots[0].p = &text;
   run_matched(call, slots);
   PyObject* result = nullptr;
-  if (overload.is_exhausted(slots)) {
+  if (What == Returns::Any && overload.is_exhausted(slots)) {
     if (!call.has_deferred_error()) PyErr_SetNone(PyExc_StopIteration);
   } else {
-    result = cast_result(overload, slots, args);
+    result = cast_result<What>(overload, slots, args);
   }
   if (call.has_deferred_error()) raise_instead(call, result);
   return result;
@@ -116,7 +145,7 @@ BW_NOINLINE PyObject* call_with_strings(const Overload& overload, Slot* slots, P
 }
 
 // Tries only the first overload, which takes exactly `Count` arguments and no std::string.
-template <std::size_t Count, bool NeedsIdleObjects = false>
+template <std::size_t Count, Returns What = Returns::Any, bool NeedsIdleObjects = false>
 PyObject* call_first(PyObject* callable, PyObject* const* args, std::size_t count, PyObject* names) {
   const Overload& overload = *as_function(callable)->overloads;
   Slot slots[Count + 2];  // is_exhausted() names slot 1, even with no arguments
@@ -127,24 +156,41 @@ PyObject* call_first(PyObject* callable, PyObject* const* args, std::size_t coun
   }
   if constexpr (NeedsIdleObjects) matches = matches && are_idle(overload, args, Count);
   if (!BW_LIKELY(matches)) return call_function(callable, args, count, names);
-  return guarded([&]() __attribute__((always_inline)) { return call_matched(overload, slots, args, Count); });
+  return guarded([&]() __attribute__((always_inline)) { return call_matched<What>(overload, slots, args, Count); });
+}
+
+template <std::size_t Count>
+vectorcallfunc fastest_first_call(const Overload& first) {
+  if (!first.is_simple) return call_first<Count, Returns::Any, true>;
+  static const vectorcallfunc by_result[] = {call_first<Count, Returns::Nothing>, call_first<Count, Returns::Int>,
+                                             call_first<Count, Returns::Float>, call_first<Count, Returns::Borrow>,
+                                             call_first<Count, Returns::Any>};
+  return by_result[static_cast<int>(what_it_returns(first))];
 }
 
 vectorcallfunc fastest_call(const Function& function) {
-  static const vectorcallfunc by_count[] = {call_first<0>, call_first<1>, call_first<2>, call_first<3>};
-  static const vectorcallfunc if_idle[] = {call_first<0>, call_first<1, true>, call_first<2, true>,
-                                           call_first<3, true>};
   const Overload& first = *function.overloads;
   // Two overloads are often a const and a non-const one. With more, the first is too seldom the one that is meant.
   bool first_is_likely = function.overload_count() <= 2;
-  bool is_possible = first.is_simple_when_idle && !first.has_strings && first.max_arguments < std::size(by_count);
-  if (!first_is_likely || !is_possible) return call_function;
-  return (first.is_simple ? by_count : if_idle)[first.max_arguments];
+  if (!first_is_likely || !first.is_simple_when_idle || first.has_strings) return call_function;
+  switch (first.max_arguments) {
+    case 0:
+      return call_first<0>;
+    case 1:
+      return fastest_first_call<1>(first);
+    case 2:
+      return fastest_first_call<2>(first);
+    case 3:
+      return first.is_simple ? call_first<3> : call_first<3, Returns::Any, true>;
+    default:
+      return call_function;
+  }
 }
 
 }  // namespace
 
-PyObject* call_function(PyObject* callable, PyObject* const* args, std::size_t flagged_count, PyObject* names) {
+BW_NOINLINE PyObject* call_function(PyObject* callable, PyObject* const* args, std::size_t flagged_count,
+                                    PyObject* names) {
   Function* function = as_function(callable);
   std::size_t count = PyVectorcall_NARGS(flagged_count);
   return guarded([&]() __attribute__((always_inline)) {

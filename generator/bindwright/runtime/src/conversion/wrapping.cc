@@ -50,9 +50,26 @@ bool is_instance(const Object* object, const Type* type) {
   return object->type() == type || (type->python && is_subtype(object->type(), type));
 }
 
+// The object is a `type` at `value`, and a `cpp` at `whole`.
+BW_NOINLINE Type* bound_class_of(Type* type, void*& value, const std::type_info& cpp, void* whole) {
+  if (Type* exact = find_polymorphic_type(cpp)) {
+    if (!is_subtype(exact, type)) return type;
+    value = whole;
+    return exact;
+  }
+  // Its own class is not bound, but one on the way to it may be.
+  for (const Descendant& descendant : type->descendants) {
+    if (void* as_descendant = descendant.downcast(value)) {
+      value = as_descendant;
+      return most_derived(descendant.type, value);
+    }
+  }
+  return type;
+}
+
 }  // namespace
 
-PyObject* wrap_borrowed(Type* type, void* value, const CastOptions& options) {
+BW_NOINLINE PyObject* wrap_borrowed(Type* type, void* value, const CastOptions& options) {
   type = most_derived(type, value);
   Object* owning_wrapper = nullptr;
   Object* reusable = find_wrapper_at(value, [&](Object* known) {
@@ -75,6 +92,24 @@ PyObject* wrap_borrowed(Type* type, void* value, const CastOptions& options) {
     borrow_from_sources(object, options);
     if (options.new_borrowers) options.new_borrowers->push_back(share(python));
   }
+  return python.release();
+}
+
+BW_FLATTEN PyObject* wrap_lent(Type* type, void* value, Object* lender, bool read_only) {
+  type = most_derived(type, value);
+  // A first member has the address of its owner, which is of no use as its wrapper.
+  auto may_do = [&](Object* known) { return known->type() == type || !type->derived.empty(); };
+  if (!BW_LIKELY(!find_wrapper_at(value, may_do))) {
+    CastOptions options;
+    options.lender = lender;
+    options.read_only = read_only;
+    return wrap_borrowed(type, value, options);
+  }
+  Object* object = new_wrapper(type);
+  Ref python(object->self());
+  hold_borrowed(object, value);
+  object->read_only = read_only;
+  lend(lender, object);
   return python.release();
 }
 
@@ -107,23 +142,11 @@ Object* new_wrapper_for(Type* type, const CastOptions& options) {
 
 Type* most_derived(Type* type, void*& value) {
   if (!type->can(Operation::Dynamic)) return type;
-  Slot found = type->run(Operation::Dynamic, slot_of(value));
-  auto* cpp = reinterpret_cast<const std::type_info*>(found.n);
+  Slot slots[2] = {{}, slot_of(value)};
+  type->thunk(Operation::Dynamic)(slots);
+  auto* cpp = reinterpret_cast<const std::type_info*>(slots[0].n);
   // A library that was compiled without RTTI has none for its classes.
-  if (cpp == type->cpp || !cpp) return type;
-  if (Type* exact = find_polymorphic_type(*cpp)) {
-    if (!is_subtype(exact, type)) return type;
-    value = found.p;
-    return exact;
-  }
-  // Its own class is not bound, but one on the way to it may be.
-  for (const Descendant& descendant : type->descendants) {
-    if (void* as_descendant = descendant.downcast(value)) {
-      value = as_descendant;
-      return most_derived(descendant.type, value);
-    }
-  }
-  return type;
+  return cpp == type->cpp || !cpp ? type : bound_class_of(type, value, *cpp, slots[0].p);
 }
 
 void keep_sources(Object* object, const CastOptions& options) {

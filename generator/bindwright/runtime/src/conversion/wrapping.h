@@ -13,6 +13,9 @@ namespace bwrt {
 // Returns a wrapper that the object has already, if one will do.
 PyObject* wrap_borrowed(Type* type, void* value, const CastOptions& options);
 
+// The same, for a value that needs nothing but its lender.
+PyObject* wrap_lent(Type* type, void* value, Object* lender, bool read_only);
+
 PyObject* wrap_owned(Type* type, void* value, const CastOptions& options, Deleter deleter = nullptr);
 
 // A wrapper that has no value yet, and remembers how its strings are to be cast.

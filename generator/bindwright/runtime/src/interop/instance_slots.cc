@@ -77,7 +77,7 @@ PyObject* instance_new(PyTypeObject* python, PyObject*, PyObject*) {
   });
 }
 
-void instance_dealloc(PyObject* self) {
+BW_FLATTEN void instance_dealloc(PyObject* self) {
   Instance* instance = as_instance(self);
   if (!instance->lacks_gc_header) PyObject_GC_UnTrack(self);
   if (instance->weak_references) PyObject_ClearWeakRefs(self);

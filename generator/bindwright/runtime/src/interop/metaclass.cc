@@ -44,15 +44,6 @@ int set_class_doc(PyObject* type, PyObject* doc, void*) {
   return Py_TYPE(doc_descriptor())->tp_descr_set(doc_descriptor(), type, doc);
 }
 
-// A class of ours is followed by a pointer to its Type.
-Type*& type_slot(PyObject* python) {
-  return *reinterpret_cast<Type**>(reinterpret_cast<char*>(python) + sizeof(PyHeapTypeObject));
-}
-
-PyObject* class_vectorcall(PyObject* python, PyObject* const* args, std::size_t flagged_count, PyObject* names) {
-  return construct(type_slot(python), args, PyVectorcall_NARGS(flagged_count), names);
-}
-
 // tp_vectorcall is ignored under pybind11's metaclass, so ours derives from it and sets the flag.
 PyTypeObject* make_metaclass() {
   static PyGetSetDef attributes[] = {{"__doc__", get_class_doc, set_class_doc, nullptr, nullptr}, {}};
@@ -79,6 +70,6 @@ Type* type_of_class(PyObject* python) { return PyObject_TypeCheck(python, metacl
 
 void set_type_of_class(PyObject* python, Type* type) { type_slot(python) = type; }
 
-void use_fast_construction(Type& type) { type.python->tp_vectorcall = class_vectorcall; }
+void use_fast_construction(Type& type) { type.python->tp_vectorcall = construct; }
 
 }  // namespace bwrt

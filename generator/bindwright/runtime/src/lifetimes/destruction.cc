@@ -75,7 +75,7 @@ void destroy_value(Object* object, ObjectState state) {
 }
 
 // The C++ object goes first: its destructor may use what it keeps and what it borrowed.
-void finalize(Object* object) {
+BW_NOINLINE void finalize(Object* object) {
   // C++ shares the object, and may go on using what it was given.
   if (object->keeps_any() && object->value && object->holder.use_count() > 1) keep_until_value_dies(object);
   destroy_value(object, ObjectState::Closed);

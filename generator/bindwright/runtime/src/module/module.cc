@@ -20,6 +20,7 @@
 #include "python/api.h"
 #include "python/errors.h"
 #include "python/exceptions.h"
+#include "python/integers.h"
 #include "python/reference.h"
 #include "python/support.h"
 #include "tables/registry.h"
@@ -74,6 +75,7 @@ PyObject* populate(PyObject*, PyObject* arguments) {
       Py_RETURN_NONE;
     }
     package = Py_NewRef(module);
+    find_smallest_ints();
     create_function_types();
     create_property_types();
     const std::vector<Type*>& types = index_tables(imports);

@@ -18,11 +18,14 @@ namespace bwrt {
 namespace {
 
 // pybind11's flags for this Object.
-BW_INLINE std::uint8_t& status_of(Object* object) {
-  if (BW_LIKELY(object->is_embedded)) return object->status;
+BW_NOINLINE std::uint8_t& status_in_instance(Object* object) {
   Instance* instance = object->instance();
   if (instance->has_sole_object) return instance->status[0];
   return instance->status[pybind11_instance(object)->get_value_and_holder(registration_of(object->type())).index];
+}
+
+BW_INLINE std::uint8_t& status_of(Object* object) {
+  return BW_LIKELY(object->is_embedded) ? object->status : status_in_instance(object);
 }
 
 // Aliasing an empty shared_ptr gives a pointer with no control block, so nothing is allocated.
@@ -58,6 +61,18 @@ void hold_self_sharing(Object* object, void* value, Deleter deleter) {
   object->type()->run(Operation::Share, slot_of(value), slot_of(&owner), slot_of(&deleter));
   hold_on_heap(object, value, Ownership::Owned, std::move(owner));
   object->has_external_owner = true;
+}
+
+BW_NOINLINE void adopt_from_heap(Object* object, void* value, Deleter deleter) {
+  Type* type = object->type();
+  Deleter destroy = deleter ? deleter : type->destroy;
+  if (!destroy) {
+    hold_borrowed(object, value);
+  } else if (type->can(Operation::Share)) {
+    hold_self_sharing(object, value, destroy);
+  } else {
+    hold_owned(object, value, value, destroy);
+  }
 }
 
 }  // namespace
@@ -106,15 +121,7 @@ void hold_foreign(Object* object, void* smart_holder) {
 
 void adopt(Object* object, void* value, Deleter deleter) {
   if (BW_LIKELY(value == object->room())) return hold_in_room(object);
-  Type* type = object->type();
-  Deleter destroy = deleter ? deleter : type->destroy;
-  if (!destroy) {
-    hold_borrowed(object, value);
-  } else if (type->can(Operation::Share)) {
-    hold_self_sharing(object, value, destroy);
-  } else {
-    hold_owned(object, value, value, destroy);
-  }
+  adopt_from_heap(object, value, deleter);
 }
 
 void borrow_instead(Object* object, void* value) {

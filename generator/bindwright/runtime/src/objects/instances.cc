@@ -114,7 +114,7 @@ Object* new_wrapper_with_room(Type* type) {
   return object;
 }
 
-void Object::stop_sharing_links() {
+BW_NOINLINE void Object::stop_sharing_links() {
   instance()->links = new Links(links());
   shares_links = false;
 }

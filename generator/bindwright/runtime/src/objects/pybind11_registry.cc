@@ -68,7 +68,7 @@ void remove_from_registry(Object*, void* place) {
 
 }  // namespace
 
-void enter_pybind11_registry(Object* object) {
+BW_NOINLINE void enter_pybind11_registry(Object* object) {
   for_each_offset_base(object, [&](void* base) { detail::register_instance_impl(base, pybind11_instance(object)); });
   object->own_links().pybind11_entry = add_to_registry(object);
 }

@@ -29,7 +29,7 @@ void abandon(Object* object) {
 
 }  // namespace
 
-std::uint64_t* find_region(std::uintptr_t region) {
+BW_NOINLINE std::uint64_t* find_region(std::uintptr_t region) {
   RoomMap& rooms = process->rooms;
   auto found = rooms.regions.find(region);
   std::uint64_t* bits = found == rooms.regions.end() ? nullptr : found->second;
@@ -66,7 +66,7 @@ void free_abandoned_blocks() {
   }
 }
 
-void free_block(Object* object) {
+BW_NOINLINE void free_block(Object* object) {
   Instance* instance = object->instance();
   if (instance->has_room) mark_room(object->room(), false);
   if (instance->lacks_gc_header) {

@@ -8,3 +8,5 @@
 #define BW_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define BW_INLINE inline __attribute__((always_inline))
 #define BW_NOINLINE __attribute__((noinline))
+// Inlines all that the function calls, apart from what is BW_NOINLINE, so that repeated loads and stores fold.
+#define BW_FLATTEN __attribute__((flatten))

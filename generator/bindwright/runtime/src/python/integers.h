@@ -1,5 +1,7 @@
-// A shortcut into Python's `int`.
+// Shortcuts into and out of Python's `int`.
 #pragma once
+
+#include <iterator>
 
 #include "python/api.h"
 
@@ -17,6 +19,18 @@ BW_INLINE bool small_int(PyObject* python, long long& value) {
   value = digits ? digits * static_cast<long long>(number->ob_digit[0]) : 0;
 #endif
   return true;
+}
+
+// Python has one object for each of these, which is quicker to find here than through a call.
+inline PyObject* smallest_ints[257];
+
+inline void find_smallest_ints() {
+  for (long value = 0; value != std::size(smallest_ints); ++value) smallest_ints[value] = PyLong_FromLong(value);
+}
+
+BW_INLINE PyObject* new_int(long long value) {
+  bool is_small = static_cast<unsigned long long>(value) < std::size(smallest_ints);
+  return is_small ? Py_NewRef(smallest_ints[value]) : PyLong_FromLong(value);
 }
 
 }  // namespace bwrt

@@ -29,7 +29,7 @@ struct Overload {
   bool has_counts = false;
   bool has_outputs = false;
   bool has_strings = false;           // a parameter is a std::string
-  bool returns_plain_borrow = false;  // a reference or pointer to an object, with no more to it than that
+  bool returns_plain_borrow = false;  // a reference or pointer to an object that `self` lends, and no more than that
   bool makes_overrider = false;       // it constructs what stands behind a Python subclass
   // What the thunk finds in slot 0's `n` when no argument is left out: the number of parameters, or a field's offset.
   std::size_t count_or_offset = 0;

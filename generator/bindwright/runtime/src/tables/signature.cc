@@ -167,10 +167,12 @@ void summarise_parameters(Overload& overload) {
 
 bool returns_plain_borrow(const Overload& overload) {
   const Use& result = overload.result;
-  return result.kind == TableKind::Class && result.is_indirect() &&
-         result.flags.has_only(UseFlag::Ref | UseFlag::Ptr | UseFlag::Const) &&
-         !overload.is(CallFlag::Next | CallFlag::Field) && !result.type->can(Operation::Retain) &&
-         !result.type->can(Operation::Join);
+  bool has_lender = overload.has_self() && overload.params[0].kind == TableKind::Class &&
+                    !overload.params[0].is(UseFlag::Detached | UseFlag::LendsPointees);
+  bool is_pointer_field = overload.is(CallFlag::Field) && result.is(UseFlag::Ptr);
+  return has_lender && !is_pointer_field && result.kind == TableKind::Class && result.is_indirect() &&
+         result.flags.has_only(UseFlag::Ref | UseFlag::Ptr | UseFlag::Const) && !overload.is(CallFlag::Next) &&
+         !result.type->can(Operation::Retain) && !result.type->can(Operation::Join);
 }
 
 }  // namespace

@@ -117,6 +117,11 @@ inline PyTypeObject* python_type(Type* type) {
   return type->python;
 }
 
+// A class of ours is followed by a pointer to its Type.
+inline Type*& type_slot(PyObject* python) {
+  return *reinterpret_cast<Type**>(reinterpret_cast<char*>(python) + sizeof(PyHeapTypeObject));
+}
+
 // The type as a plain value, with no flags.
 inline Use use_of(Type* type) {
   Use use;
