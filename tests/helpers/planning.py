@@ -54,6 +54,13 @@ class NothingToRead:
         return lambda *arguments: {"attributes": (), "comments": (), "shape": Shape()}.get(question)
 
 
+class NoFields:
+    """The one question that planning a class asks of the compiler."""
+
+    def layout(self, type):
+        return []
+
+
 def inventory_of(declarations, rule="", instances=None):
     """`rule` is the TOML of one that matches every function. The one class is ITEM."""
     rules = [PlacedRule(msgspec.convert({"match": "f*", **tomllib.loads(rule)}, Rule), "test", False)]
@@ -67,7 +74,7 @@ def inventory_of(declarations, rule="", instances=None):
         instances=instances or {},
     )
     return Inventory(
-        compiler=None,
+        compiler=NoFields(),
         selection=selection,
         contracts=infer_contracts(selection.declarations, NothingToRead(), selection.rules.of, for_parameter),
         abilities={"Item": ORDINARY},

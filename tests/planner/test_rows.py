@@ -61,7 +61,8 @@ def test_a_tag_moves_every_slot_after_it():
     template = function(values=NUMBERS, size=SIZE, unit=(STRING, Default("::unit()")), type=(INT, Default("::two()")))
     instance = replace(template, is_instance=True, template_arguments="<Item>")
     found = {instance.id: [Instance(instance, template, (ITEM,))]}
-    (row,) = rows_of(instance, rule='params.values.count = "size"', instances=found)
+    row, by_subscript = rows_of(instance, rule='params.values.count = "size"', instances=found)
+    assert by_subscript.needs_subscript and by_subscript.thunk == row.thunk
     assert specs([row]) == [
         "def f(type_: Item tag, values: f64 const buffer link=3, size: u64 optional count, unit: string optional, "
         "type: i32 optional)",

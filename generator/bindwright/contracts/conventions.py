@@ -16,7 +16,7 @@ _ONE_INTEGER = {"major", "minor", "patch", "micro", "version", "status", "code",
 _ONE_INTEGER |= {"type", "written", "read", "channels", "stride", "pitch", "rows", "cols", "columns", "line", "column"}
 _ONE_NUMBER = {"width", "height", "depth", "error", "err", "x", "y", "z", "w", "h", "dx", "dy", "offset", "erroroffset"}
 _MANY = {"array", "list", "buf", "buffer", "table", "vector", "vec", "per", "each", "all"}
-_TEXT = {"char", "text", "str", "string", "utf"}
+_TEXT = {"char", "text", "str", "string", "sptr", "utf"}
 _UNSIGNED = {"u", "unsigned", "byte", "octet"}
 _WRITTEN_TO = {"dst", "dest", "destination", "to", "target", "data", "err", "error", "errmsg", "ptr", "mem"}
 _CALLABLES = {"f", "fn", "fun", "func", "function", "functor", "callable", "callback", "cb", "pred", "predicate"}
@@ -278,7 +278,9 @@ def may_receive_one_number(parameters: Sequence[Parameter], at: int) -> bool:
         return True
     is_measure = target.kind is not Kind.FLOAT and parts[-1] in _LENGTHS - {"bytes"} | _ONE_INTEGER
     # Beside a count, `double* x` is as likely to be all of the coordinates.
-    has_count = any(one.type.kind is Kind.INT and (_counted_thing(one) is not None or len(one.name) < 2) for one in parameters)
+    has_count = any(
+        one.type.kind is Kind.INT and (_counted_thing(one) is not None or len(one.name) < 2) for one in parameters
+    )
     return (is_measure or parts[-1] in _ONE_NUMBER) and not (has_count and not _follows_output(parameters, at))
 
 

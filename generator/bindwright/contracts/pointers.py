@@ -23,6 +23,8 @@ def directions(subject: Subject) -> Iterator[Fact]:
         if subject.function.parameters[at].is_scanned_into:
             yield Fact(at, "direction", "out", "convention")
             continue
+        if _is_edited_text(subject, at):
+            yield Fact(at, "direction", "inout", "convention")
         if is_array or target.const or target.kind in (Kind.RECORD, Kind.VOID, Kind.FUNCTION):
             continue
         if is_one_value and not subject.effects_at(at, Does.STORE) and not subject.is_returned(at):
@@ -32,16 +34,25 @@ def directions(subject: Subject) -> Iterator[Fact]:
                 yield subject.by_body(at, "direction", direction, writes[0])
         elif conventions.ends_in_null(subject.function.parameters[at]):
             yield Fact(at, "array", True, "convention")
-        elif target.kind is Kind.POINTER and target.target.name == "char":
+        elif target.name in ("char *", "const char *") or _is_output_by_name(subject, at):
             yield Fact(at, "direction", "out", "convention")
-        elif not subject.effects_at(at, Does.REACH, Does.STORE) and _is_output_by_name(subject, at):
-            yield Fact(at, "direction", "out", "convention")
+
+
+def _is_edited_text(subject: Subject, at: int) -> bool:
+    """Outputs come last, so a `std::string*` before an input may be one too, as in `replace(&text, a, b)`."""
+    parameter = subject.function.parameters[at]
+    if parameter.type.target.name != "std::string" or parameter.type.target.const or subject.is_constructor:
+        return False
+    inputs = (one for one in subject.types[at + 1 :] if one.kind is not Kind.POINTER or one.target.const)
+    is_alone = len(subject.types) == 1 and not subject.owner  # as in `trim(&text)`
+    return (any(inputs) or is_alone) and not conventions.looks_like_output(parameter)
 
 
 def _is_output_by_name(subject: Subject, at: int) -> bool:
     function = subject.function
     may_store = subject.is_constructor or conventions.suggests_storing(function.name)
-    return not may_store and not subject.is_followed(at) and conventions.may_receive_one_number(function.parameters, at)
+    is_seen = subject.is_followed(at) or subject.effects_at(at, Does.REACH, Does.STORE)
+    return not may_store and not is_seen and conventions.may_receive_one_number(function.parameters, at)
 
 
 def _has_extent(subject: Subject, at: int) -> bool:

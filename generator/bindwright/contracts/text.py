@@ -13,7 +13,8 @@ def of_parameters(subject: Subject) -> Iterator[Fact]:
     function = subject.function
     for at, target in subject.pointers:
         parameter = function.parameters[at]
-        if conventions.is_named_as_text(parameter.written) and (target.const or target.kind is Kind.POINTER):
+        is_to_text = target.target.is_number if target.kind is Kind.POINTER else target.const
+        if is_to_text and conventions.is_named_as_text(parameter.written):
             yield Fact(at, "text", True, "convention")
         elif target.name == "char" and not target.const:
             yield from _if_only_read(subject, at)
@@ -36,5 +37,10 @@ def _if_only_read(subject: Subject, at: int) -> Iterator[Fact]:
 
 def of_result(subject: Subject) -> Iterator[Fact]:
     function = subject.function
-    if function.written_result and function.result.target.is_number and not subject.found.says("result", "length") and conventions.gives_text(function):
+    if (
+        function.written_result
+        and function.result.target.is_number
+        and not subject.found.says("result", "length")
+        and conventions.gives_text(function)
+    ):
         yield Fact("result", "text", True, "convention")

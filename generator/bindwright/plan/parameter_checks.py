@@ -69,7 +69,8 @@ class _Target(Struct, frozen=True):
 
 def problems_with_parameters(rule: Rule, signatures: Sequence[Signature]) -> Iterator[Problem]:
     functions = [signature for signature in signatures if isinstance(signature.declaration, Function)]
-    for index, key in enumerate(rule.params):
+    # On a field, they are the rules of a callback's own parameters.
+    for index, key in enumerate(rule.params if functions else ()):
         if targets := [target for signature in functions for target in _selected(signature, index)]:
             yield from _problems(f"params.{key}", rule.params[key], targets)
         else:

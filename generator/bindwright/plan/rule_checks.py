@@ -16,18 +16,21 @@ from bindwright.preset.schema import Rule, ValueRule
 
 CLASS, ENUM, FUNCTION, METHOD, VARIABLE = "a class", "an enum", "a function", "a method", "a field or variable"
 TEMPLATE, NAMESPACE, ANY_OTHER = "a template", "a namespace", "another kind of declaration"
+VARIADIC, CALLBACK = "a function that takes `...`", "a field that is a function pointer"
 
 _DECLARATIONS = (CLASS, ENUM, FUNCTION, VARIABLE, TEMPLATE, ANY_OTHER)
 # A key that is not listed suits anything.
 _SUITS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("opaque", "bind", "methods", "properties", "exception", "overridable", "native_array"), (CLASS,)),
-    **dict.fromkeys(("deleter", "retain", "holds_pointers", "copyable", "container", "caster"), (CLASS,)),
+    **dict.fromkeys(("deleter", "retain", "holds_pointers", "copyable", "container", "caster", "array"), (CLASS,)),
     **dict.fromkeys(("private", "status"), (CLASS, ENUM)),
-    **dict.fromkeys(("release_gil", "inferred_checks", "before", "after", "params"), (FUNCTION,)),
+    **dict.fromkeys(("release_gil", "inferred_checks", "before", "after"), (FUNCTION,)),
+    "params": (FUNCTION, CALLBACK),
+    "default_instances": (TEMPLATE,),
     **dict.fromkeys(("snake_case", "bytes", "result"), (FUNCTION, VARIABLE)),
     "self": (METHOD,),
     "read_only": (VARIABLE,),
-    "instances": (TEMPLATE,),
+    "instances": (TEMPLATE, VARIADIC),
     "skip": _DECLARATIONS,
 }
 
@@ -83,11 +86,13 @@ class _Checker:
                 return (CLASS,)
             case Enum():
                 return (ENUM,)
+            case Variable(type=type) if type.is_function_pointer:
+                return VARIABLE, CALLBACK
             case Variable() | Other(what="static of a template"):
                 return (VARIABLE,)
             case Function() as function:
-                is_template = function.template is not None
-                return FUNCTION, *[METHOD] * self._has_self(function), *[TEMPLATE] * is_template
+                also = {METHOD: self._has_self(function), TEMPLATE: function.template, VARIADIC: function.variadic}
+                return FUNCTION, *(kind for kind, applies in also.items() if applies)
             case Other(what="enum of a template"):
                 return (ANY_OTHER,)
             case Other():
@@ -108,7 +113,8 @@ class _Checker:
         return Signature(match.subject, match.rule, self._inventory.rules.of(match.subject), takes_self_first)
 
     def _misplaced(self, key: str, matches: Sequence[Matched]) -> Problem:
-        wanted = "a declaration" if _SUITS[key] is _DECLARATIONS else " or ".join(_SUITS[key])
+        usual = (kind for kind in _SUITS[key] if kind not in (VARIADIC, CALLBACK))
+        wanted = "a declaration" if _SUITS[key] is _DECLARATIONS else " or ".join(usual)
         first, kind = matches[0], self._kinds(matches[0])[0]
         others = "" if all(match.name == first.name for match in matches) else ", and others that are not"
         found = first.name if kind == ANY_OTHER else f"{first.name}, which is {kind}"

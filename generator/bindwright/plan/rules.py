@@ -174,6 +174,7 @@ def _merge(earlier: Rules, later: Rules) -> Rules:
         if isinstance(old, ValueRule):
             value = _merge(old, value)
         elif name == "params":
+            old = old or {}
             value = old | {key: _merge(old.get(key, NO_VALUE_RULE), new) for key, new in value.items()}
         elif name in ("before", "after", "methods"):
             value = (as_list(old) if name == "methods" else old) + (as_list(value) if name == "methods" else value)

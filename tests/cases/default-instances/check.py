@@ -53,6 +53,6 @@ assert (int(case.Any()), float(case.Any())) == (2, 2.5)
 
 # What is left out.
 assert not hasattr(case, "distance") and row("distance")["signature"] == "<Iterator>(Iterator, Iterator)"
-assert case.three(1, 2, 3) == 3 and "Only 16" in row("three")["note"]
+assert case.three(1, 2, 3) == 3 and "Only 16" in row("three", "<A, B, C>")["note"]
 assert type(case.ruled(1)) is float and not hasattr(case, "emptied")
 assert case.added("a") == "a" and case.added[numpy.int16](3) == 3 and case.replaced(1) == 2

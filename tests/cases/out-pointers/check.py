@@ -1,10 +1,9 @@
 import gc
 
 import case
-from reports import row
 
 assert case.describe(42) == (True, "42", [4, 2], case.Large) and case.make().id == 7
 node = case.Tree().find()
 gc.collect()
 assert node.id == 7
-assert case.split() == (0, None) and "length" in row("demo::numbers")["hint"]
+assert case.split() == (0, None) and case.numbers() is None

@@ -4,4 +4,4 @@ assert case.sum3(1, 2, 3) == 6
 log = case.Log()
 log.write("hello")
 assert log.lines == 1
-assert not hasattr(case, "vsum") and not hasattr(case, "arity")
+assert not hasattr(case, "vsum") and case.arity(1, "two") == 2

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from bindwright.contracts.waiting import WITH_CALLBACKS
-from bindwright.model import Record
+from bindwright.model import Record, Variable
 from bindwright.plan.data import type_code
 from bindwright.plan.data.annotations import bound, builtin
 from bindwright.plan.data.rows import OperationRow, Operations, Row
@@ -54,12 +54,11 @@ def is_handle(inventory: Inventory, record: Record) -> bool:
 
 def _c_inheritance(inventory: Inventory, record: Record) -> Iterator[Row]:
     """A C struct stands in for the struct that it begins with."""
-    fields = (
-        inventory.compiler.layout(record.type) if record.complete and not record.bases and not record.functions else ()
-    )
-    for _, offset, first in fields[:1]:
+    fields = [member for member in record.members if isinstance(member, Variable) and member.field]
+    if fields and fields[0].offset == 0 and not record.bases and not record.functions:
+        first = fields[0].type
         key = inventory.names.own_key(first.name) if first.name in inventory.selection.classes else None
-        if key and not offset and not first.const and inventory.can(record.type).trivial:
+        if key and not first.const and inventory.can(record.type).trivial:
             yield OperationRow(operation=Operation.BEGINS_WITH, operand=key, needs={key: Need.IN})
 
 

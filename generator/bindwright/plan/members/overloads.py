@@ -32,9 +32,9 @@ def ordered(rows: Sequence[Row], converted: Container[str]) -> tuple[list[Row], 
             kept += group
             continue
         overloads = [row for row in group if isinstance(row, CallRow)]
-        candidates = sorted((row for row in overloads if not _could_steal(row, overloads)), key=lambda row: row.order)
+        chosen = _with_choices(sorted(overloads, key=lambda row: row.order), converted)
         firsts: dict[Hashable, CallRow] = {}
-        for row in _with_choices(candidates, converted):
+        for row in (row for row in chosen if not _could_steal(row, overloads)):
             first = firsts.setdefault(
                 (row.needs_subscript and row.choice and row.choice.arguments, _python_form(row, converted)), row
             )

@@ -1,5 +1,7 @@
 #include "calls/counts.h"
 
+#include <cstdint>
+
 #include "conversion/load_buffer.h"
 #include "tables/type.h"
 #include "tables/use.h"
@@ -20,6 +22,12 @@ bool count_fits(const Use& use, const Slot& buffer, const Use& count_use, const 
   bool is_text = buffer.p && !use.is(UseFlag::Buffer);
   if (is_text && count_use.type->is(TypeFlag::Signed) && count.i < 0) return true;
   return count.u <= length_of(use, buffer);
+}
+
+// The largest `size_t` is `npos`, or its like, and says the same as a negative length does.
+bool is_text_of_any_length(const Use& use, PyObject* given, const Slot& count) {
+  bool ends_in_nul = given && (PyBytes_Check(given) || PyUnicode_Check(given));
+  return count.u == SIZE_MAX && ends_in_nul && use.is(UseFlag::Text) && use.is(UseFlag::Const);
 }
 
 // Buffers can share a count. Its `n` records that one of them, which was not None, has set it.
@@ -53,6 +61,7 @@ bool fill_counts(LoadedArguments& loaded, Frame& frame) {
     // A default of -1 or npos is the library's own way to say that no count was given.
     bool is_sentinel = !loaded.given[count_index] && count.i < 0;
     if (is_sentinel || count_fits(use, buffer, count_use, count)) continue;
+    if (is_text_of_any_length(use, loaded.given[index], count)) continue;
     return frame.refuse("the count is more than the buffer holds");
   }
   return true;
