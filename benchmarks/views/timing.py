@@ -9,6 +9,7 @@ import gc
 import json
 import sys
 import time
+from itertools import pairwise
 
 import views
 
@@ -122,7 +123,7 @@ def view_cost(field, make, statement, size):
 
 def chain_cost(size):
     links = [views.Link() for _ in range(size)]
-    for older, newer in zip(links, links[1:], strict=False):
+    for older, newer in pairwise(links):
         newer.next = older
     cycle = [links[-1]]
     cycle.append(cycle)
@@ -137,6 +138,8 @@ def growth(cost, *arguments):
 
 # A collection in the middle of a statement would cost in proportion to all that the process holds.
 gc.disable()
+# These keep Python's arenas mapped. Otherwise only the larger size would pay for fresh pages.
+survivors = [bytes(200) for _ in range(20 * LARGE)][::1000]
 gc.freeze()
 rows = {"a chain of pointers: collect": growth(chain_cost)}
 for field, (make, statements) in FIELDS.items():
