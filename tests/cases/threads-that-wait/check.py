@@ -31,7 +31,7 @@ assert len(heard) == 40
 log = case.Log()
 on_threads(4, lambda: [log.add("x" * 100) for _ in range(20_000)])
 assert log.count() == 80_000
-del bus
+bus.on(None)
 
 
 class Mine(case.Worker):
