@@ -132,6 +132,7 @@ class Operation(Enum):
     FIND = auto()
     GET = auto()
     RELEASE = auto()
+    CHECK = auto()  # raises unless the object can be used
     LOAD = auto()
     CAST = auto()
     REACH = auto()  # visits the Python objects that one field holds; a class may have several
@@ -194,6 +195,7 @@ class UseFlag(Flag):
     PTR = auto()  # by pointer, so None is null
     CONST = auto()  # read-only
     NON_NULL = auto()  # None is refused
+    UNCHECKED = auto()  # its class's CHECK is not run
     BYTES = auto()  # strings become bytes
     TEXT_KEYS = auto()  # ... but not the keys of a mapping
     OUT = auto()  # not passed, but returned
@@ -252,6 +254,8 @@ class CallFlag(Flag):
     BY_OFFSET = auto()  # a field whose row has an offset, not a thunk
     CHOSEN = auto()  # only a subscript reaches it
     BRACES = auto()  # a constructor that C++ would use for `{a, b}`
+    CLOSES = auto()  # the deleter of its only argument's class
+    REPORTS = auto()  # a callback whose C++ catches its exception, and reports it as a status
     CONTAINS = auto()  # a `__contains__`, for which a mismatch means to iterate
     # The runtime itself does these two, so their rows have no thunk.
     BY_FIELDS = auto()  # constructs with no arguments, and then assigns the fields that were given
@@ -267,6 +271,7 @@ class TypeFlag(Flag):
     HANDLE = auto()  # trivially copyable, and holds a pointer
     TRIVIAL = auto()
     SCOPED = auto()
+    ADDS_MISSING = auto()  # a mapping in which reading a missing key adds it
     SIGNED = auto()  # never written: the runtime sets it on integers and enums
     STABLE = auto()  # growing it moves no element
     LINKED = auto()  # no change to it moves an element, and indexing it takes linear time

@@ -39,6 +39,16 @@ _TYPES = {
     26: ("int2", "int32_data", 2),
 }
 _STRING = 8
+_codes: dict[object, int] = {}  # by dtype, since NumPy is slow to name one
+
+
+def _code_for(dtype: Any) -> int:
+    if dtype not in _codes:
+        codes = {name: code for code, (name, _, _) in _TYPES.items()}
+        if dtype.name not in codes:
+            raise TypeError(f"ONNX has no data type for {dtype}")
+        _codes[dtype] = codes[dtype.name]
+    return _codes[dtype]
 
 
 @extends("TensorProto")
@@ -81,13 +91,11 @@ class _TensorProto:
             tensor.set_data_type(_STRING)
             tensor.mutable_string_data().extend(array.flat)
             return tensor
-        code = next((code for code, (known, _, _) in _TYPES.items() if known == array.dtype.name), None)
-        if code is None:
-            raise TypeError(f"ONNX has no data type for {array.dtype}")
-        raw, bits = array.astype(array.dtype.newbyteorder("="), copy=False).tobytes(), _TYPES[code][2]
-        if bits < 8:
-            low_bits = numpy.unpackbits(numpy.frombuffer(raw, "uint8")[:, None], axis=1, count=bits, bitorder="little")
-            raw = numpy.packbits(low_bits, bitorder="little").tobytes()
+        code = _code_for(array.dtype)
+        raw = numpy.ascontiguousarray(array, array.dtype.newbyteorder("=")).reshape(-1).view("uint8")
+        if (bits := _TYPES[code][2]) < 8:
+            low_bits = numpy.unpackbits(raw[:, None], axis=1, count=bits, bitorder="little")
+            raw = numpy.packbits(low_bits, bitorder="little")
         tensor.set_data_type(code)
-        tensor.set_raw_data(raw)
+        tensor.set_raw_data_from(raw)
         return tensor

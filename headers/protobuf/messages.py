@@ -1,4 +1,4 @@
-"""Pickling, and conversion to and from the official Python message classes."""
+"""Pickling, text, and conversion to and from the official Python message classes."""
 
 from __future__ import annotations
 
@@ -22,6 +22,13 @@ class _Message:
     def __setstate__(self: Any, state: bytes) -> None:
         if not self.ParsePartialFromString(state):
             raise ValueError(f"these bytes are not a {self.GetTypeName()}")
+
+    @classmethod
+    def from_text(cls, text: str) -> Self:
+        """Return the message that the text describes, in protobuf's text format."""
+        message: Any = cls()
+        message.ParseFromText(text)
+        return message
 
     def to_python(self: Any) -> Any:
         """Return a copy, as an object of the official Python class."""

@@ -4,6 +4,7 @@
 #include <google/protobuf/arena.h>
 #include <google/protobuf/descriptor.h>
 #include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/io/tokenizer.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <google/protobuf/message.h>
 #include <google/protobuf/text_format.h>
@@ -11,6 +12,7 @@
 #include <google/protobuf/util/message_differencer.h>
 
 #include <cstdint>
+#include <stdexcept>
 #include <string>
 
 namespace protobuf_adapters {
@@ -53,6 +55,24 @@ inline std::string __str__(const Message& self) {
   std::string text;
   (void)google::protobuf::TextFormat::PrintToString(self, &text);
   return text;
+}
+
+/// The message in protobuf's text format.
+inline std::string to_text(const Message& self) { return __str__(self); }
+
+/// Replaces the message with what the text, which is in protobuf's text format, describes.
+inline void ParseFromText(Message& self, const std::string& text) {
+  struct FirstError : google::protobuf::io::ErrorCollector {
+    void RecordError(int line, int column, absl::string_view message) override {
+      if (text.empty()) text = std::to_string(line + 1) + ":" + std::to_string(column + 1) + ": " + std::string(message);
+    }
+    std::string text;
+  } error;
+  google::protobuf::TextFormat::Parser parser;
+  parser.RecordErrorsTo(&error);
+  // By default there is no limit, and deep enough text would overflow the stack.
+  parser.SetRecursionLimit(google::protobuf::io::CodedInputStream::GetDefaultRecursionLimit());
+  if (!parser.ParseFromString(text, &self)) throw std::invalid_argument(error.text);
 }
 
 /// The .proto file that declares this message.

@@ -58,6 +58,7 @@ _COLD = (
     "lifetimes/cycle_search.cc",
     "lifetimes/detaching.cc",
     "lifetimes/loans.cc",
+    "callbacks/failure.cc",
     "calls/function.cc",
     "calls/pointer_construction.cc",
     "interop/enums.cc",
@@ -69,7 +70,8 @@ _COLD = (
     "members/deleting.cc",
     "members/function_objects.cc",
     "members/pointer_api.cc",
-    "members/view*",
+    "members/view_buffer.cc",
+    "members/view_order.cc",
     "module/*",
 )
 _OPTIMISATION = {"hot": "-O2", "cold": "-Os"}

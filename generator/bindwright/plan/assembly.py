@@ -36,6 +36,7 @@ def assemble(
     types |= {value.key: value.table for value in inventory.values() if value.table}
     tables = _with_members(types, (finding for finding in findings if isinstance(finding, Member)), module_flags)
     outputs = {use.key for table in tables for row in table.call_rows for use in row.parameters if use.has(_RETURNED)}
+    outputs |= {table.parts[1].key for table in types.values() if TypeFlag.ADDS_MISSING in table.flags}
     converted = {key for key, table in types.items() if table.kind is not TableKind.CLASS and not table.is_named}
     records = {inventory.key(record): record for record in inventory.classes}
     finished: list[Table] = []
@@ -93,7 +94,7 @@ def _implied(inventory: Inventory, record: Record, rows: Sequence[Row], is_an_ou
     implied += [*idiom_rows(inventory, record, rows), *pickling_rows(inventory, record, [*rows, *implied])]
     if inventory.has_pointer_api and inventory.selection.classes[record.type.name]:
         implied += pointer_rows(inventory, record, rows)
-    # The runtime makes an output, and a status that an override leaves out.
+    # The runtime makes an output, a value that a mapping lacks, and a status that an override leaves out.
     if (is_an_output or inventory.rules.of(record).status) and inventory.can(record.type).default_constructible:
         implied.append(Operations(inventory.key(record), Subject(record.type)).optional(Operation.NEW))
     return implied

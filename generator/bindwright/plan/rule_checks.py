@@ -21,14 +21,17 @@ VARIADIC, CALLBACK = "a function that takes `...`", "a field that is a function 
 _DECLARATIONS = (CLASS, ENUM, FUNCTION, VARIABLE, TEMPLATE, ANY_OTHER)
 # A key that is not listed suits anything.
 _SUITS: dict[str, tuple[str, ...]] = {
-    **dict.fromkeys(("opaque", "bind", "methods", "properties", "exception", "overridable", "native_array"), (CLASS,)),
+    **dict.fromkeys(("opaque", "bind", "methods", "properties", "exception", "native_array"), (CLASS,)),
+    "overridable": (CLASS, METHOD),
     **dict.fromkeys(("deleter", "retain", "holds_pointers", "copyable", "container", "caster", "array"), (CLASS,)),
+    **dict.fromkeys(("heap", "invalidated_by_calls", "usable_if"), (CLASS,)),
     **dict.fromkeys(("private", "status"), (CLASS, ENUM)),
-    **dict.fromkeys(("release_gil", "inferred_checks", "before", "after"), (FUNCTION,)),
+    **dict.fromkeys(("noexcept", "inferred_checks", "before", "after"), (FUNCTION,)),
+    "release_gil": (FUNCTION, CLASS),
     "params": (FUNCTION, CALLBACK),
     "default_instances": (TEMPLATE,),
     **dict.fromkeys(("snake_case", "bytes", "result"), (FUNCTION, VARIABLE)),
-    "self": (METHOD,),
+    **dict.fromkeys(("self", "on_error"), (METHOD,)),
     "read_only": (VARIABLE,),
     "instances": (TEMPLATE, VARIADIC),
     "skip": _DECLARATIONS,

@@ -52,6 +52,8 @@ class ValueRule(_Table, frozen=True, kw_only=True):
     text: bool | None = None
     # This is the format of a function like `printf`. Python passes finished text, and nothing for the `...`.
     format: bool | None = None
+    # False takes an object even if its class's `usable_if` does not hold.
+    checked: bool | None = None
     # False refuses None. True accepts it even for a buffer whose `count` or `length` is not zero.
     nullable: bool | None = None
 
@@ -123,6 +125,8 @@ class Status(_Table, frozen=True, kw_only=True):
     value: str | None = None
     create: str | None = None
     destroy: str | None = None
+    # Makes a failed status of `code` and `message`, for an override or a callback that raises.
+    failed: str | None = None
     exception: Identifier = "StatusError"
 
 
@@ -131,6 +135,7 @@ class Container(_Table, frozen=True, kw_only=True):
 
     like: Literal["vector", "deque", "map", "set", "span", "string", "optional", "variant", "unique_ptr", "function"]
     stable: bool = False
+    adds_missing: bool = False  # reading a key that a writable map lacks adds it, as C++'s `operator[]` does
     append: str | None = None
     text: str | None = None
 
@@ -186,6 +191,8 @@ class Rule(_Table, frozen=True, kw_only=True):
     holds_pointers: bool | None = None
     copyable: bool | None = None  # false offers no copy of the class, though C++ would compile one
     heap: bool | None = None  # C++ that is not bound here may delete its objects
+    invalidated_by_calls: bool | None = None  # a call that is given one to change may free all that it lent
+    usable_if: Check | None = None  # what must hold of `self` for one to be passed to a call, or be called on
     deleter: str | None = None
     retain: str | None = None
     container: Container | None = None
@@ -196,6 +203,7 @@ class Rule(_Table, frozen=True, kw_only=True):
     bytes: bool | Literal["values"] | None = None
     release_gil: bool | Literal["with_callbacks"] | None = None
     noexcept: bool | None = None  # an exception from a callback cannot pass through the call
+    on_error: str | None = None  # C++ that reports `code` and `message` if a Python override of the method raises
     inferred_checks: bool | None = None  # false drops the `before` checks that were inferred
     before: list[Check | str] = []
     after: list[Check | str] = []

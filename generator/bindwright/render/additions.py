@@ -1,4 +1,4 @@
-"""Reads the signatures of what a preset's Python files add to its classes, for the stubs."""
+"""Reads the signatures of what a preset's Python files add to its module and its classes, for the stubs."""
 
 import ast
 import re
@@ -6,6 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bindwright.render.stub_member import Member
+from bindwright.vocabulary import ROOT_KEY
+
+_EXPORTS = "exports"
 
 
 def read_additions(paths: Sequence[Path]) -> tuple[dict[str, list[Member]], list[str]]:
@@ -15,13 +18,22 @@ def read_additions(paths: Sequence[Path]) -> tuple[dict[str, list[Member]], list
     for node in (node for path in paths for node in ast.walk(ast.parse(path.read_bytes(), str(path)))):
         if isinstance(node, ast.Import | ast.ImportFrom):
             imports.add(ast.unparse(node))
-        elif isinstance(node, ast.ClassDef) and node.decorator_list and isinstance(node.decorator_list[0], ast.Call):
-            members = added.setdefault(ast.literal_eval(node.decorator_list[0].args[0]), [])
-            members += (_member(method) for method in node.body if isinstance(method, ast.FunctionDef))
+        elif isinstance(node, ast.ClassDef):
+            for extends in (decorator for decorator in node.decorator_list if isinstance(decorator, ast.Call)):
+                members = added.setdefault(ast.literal_eval(extends.args[0]), [])
+                members += (_attribute(field) for field in node.body if isinstance(field, ast.AnnAssign))
+                members += (_member(method) for method in node.body if isinstance(method, ast.FunctionDef))
+        elif isinstance(node, ast.FunctionDef) and _EXPORTS in map(ast.unparse, node.decorator_list):
+            added.setdefault(ROOT_KEY, []).append(_member(node))
     return added, sorted(line for line in imports if not re.search(r"__future__|_support|from \.", line))
+
+
+def _attribute(field: ast.AnnAssign) -> Member:
+    return Member(ast.unparse(field.target), ast.unparse(field))
 
 
 def _member(method: ast.FunctionDef) -> Member:
     returns = f" -> {ast.unparse(method.returns)}" if method.returns else ""
     head = f"def {method.name}({ast.unparse(method.args)}){returns}:"
-    return Member(method.name, head, list(map(ast.unparse, method.decorator_list)), is_block=True)
+    decorators = [text for text in map(ast.unparse, method.decorator_list) if text != _EXPORTS]
+    return Member(method.name, head, decorators, is_block=True)

@@ -74,8 +74,8 @@ class MemberWriter:
             name, head, self._deprecation(table.deprecated), doc=self._doc(table.doc), is_block=True, members=members
         )
 
-    def status_error(self, name: str) -> Member:
-        return Member(name, f"class {name}({self._spell(helper('StatusError'))}):", is_block=True)
+    def status_error(self, name: str, added: list[Member]) -> Member:
+        return Member(name, f"class {name}({self._spell(helper('StatusError'))}):", is_block=True, members=added)
 
     def delete_function(self) -> Member:
         doc = "Free an object that Python owns, or whose ownership is open, now. It raises from then on."

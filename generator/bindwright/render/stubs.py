@@ -59,7 +59,7 @@ class _Stubs:
         writer = MemberWriter(names, self._conversions, self._keys, prose=self._prose)
         members = self._members(key, writer)
         if key == ROOT_KEY:
-            members += map(writer.status_error, plan.status_errors)
+            members += (writer.status_error(name, self._added.get(name, [])) for name in plan.status_errors)
             if "delete" not in (*(member.name for member in members), *inner):
                 members.append(writer.delete_function())
         has_pointer_api = any(TypeFlag.POINTER_API in table.flags for table in plan.tables if table.key == ROOT_KEY)

@@ -57,7 +57,7 @@ class _Planner:
             argument = argument.with_use(arity=len(callables[0].arguments[0].arguments))
         if self._can_be_filled_in(site):
             argument = argument.plus(UseFlag.COUNT)
-        return _with_effects(site, argument.refusing_none() if _refuses_null(site) else argument)
+        return _with_effects(self._inventory, site, argument.refusing_none() if _refuses_null(site) else argument)
 
     def _can_be_filled_in(self, count: Site) -> bool:
         """Say whether it is a count that Python may leave out, for the length of its buffers to take its place."""
@@ -121,7 +121,7 @@ def _refuses_null(site: Site) -> bool:
     return rule.nullable is False and not is_null_by_default
 
 
-def _with_effects(site: Site, argument: Argument) -> Argument:
+def _with_effects(inventory: Inventory, site: Site, argument: Argument) -> Argument:
     """Add what a rule says that the call does to an object."""
     rule, value = site.rule, argument.value
     if site.name == "self" and rule.lends is False:
@@ -130,8 +130,19 @@ def _with_effects(site: Site, argument: Argument) -> Argument:
     if not is_wrapped or argument.use.has(UseFlag.MOVED):
         return argument
     effects = {
+        UseFlag.UNCHECKED: rule.checked is False,
         UseFlag.CONSUMED: rule.consumed,
         UseFlag.DESTROYED: rule.destroyed,
-        UseFlag.INVALIDATES: rule.invalidates,
+        UseFlag.INVALIDATES: _may_be_overwritten(inventory, site, argument)
+        if rule.invalidates is None
+        else rule.invalidates,
     }
     return argument.plus(flags_where(effects))
+
+
+def _may_be_overwritten(inventory: Inventory, site: Site, argument: Argument) -> bool:
+    is_writable = argument.use.has(UseFlag.REF | UseFlag.PTR) and not argument.use.has(UseFlag.CONST)
+    if not is_writable or site.name == "self" or site.rule.consumed or site.rule.destroyed or not argument.value:
+        return False
+    record = inventory.hierarchy.records.get(argument.value.type.name)
+    return bool(record and inventory.rules.of(record).invalidated_by_calls)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from bindwright.contracts.facts import Contract
 from bindwright.cpp_text import mentions
-from bindwright.model import Kind
+from bindwright.model import Function, Kind
 from bindwright.plan.calls import notes, written
 from bindwright.plan.calls.argument import Argument, Planned, Site
 from bindwright.plan.calls.c_callbacks import entry_rows
@@ -140,6 +140,13 @@ def _default_makers(inventory: Inventory, planned: Planned, thunk: str) -> Itera
             yield maker
 
 
+def _is_deleter(inventory: Inventory, function: Function) -> bool:
+    types = [parameter.type for parameter in function.parameters]
+    if function.role != "function" or function.result.kind is not Kind.VOID or len(types) != 1:
+        return False
+    return types[0].kind is Kind.POINTER and inventory.rules.of_type(types[0].target).deleter == function.qualified
+
+
 def _row(
     inventory: Inventory,
     call: Call,
@@ -154,6 +161,8 @@ def _row(
         flags |= CallFlag.NO_GIL if rule.release_gil is True else CallFlag.MAY_WAIT
     if rule.noexcept:
         flags |= CallFlag.NO_EXCEPT
+    if _is_deleter(inventory, function):
+        flags |= CallFlag.CLOSES
     if function.virtual and call.verb is Verb.METHOD:
         flags |= CallFlag.VIRTUAL
     if any(

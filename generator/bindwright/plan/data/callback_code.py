@@ -19,6 +19,7 @@ class Handing(Enum):
     SPAN = auto()  # other items, with their count
     FORMATTED = auto()  # a printf format, as the text that it makes of the `...` after it
     STRING_BACK = auto()  # a `std::string*` that Python only returns a value for
+    OUTPUT = auto()  # any other such pointer
 
 
 class Handed(Struct, frozen=True):
@@ -37,6 +38,7 @@ class PythonCall(Struct, frozen=True):
     result_carrier: Carrier | None
     noexcept: bool
     is_variadic: bool = False
+    on_error: str = ""  # C++ that reports a Python exception's `code` and `message`; if empty, it is thrown
 
     @property
     def uses(self) -> list[Use | None]:
@@ -50,3 +52,4 @@ class OverrideCode(Struct, frozen=True):
     name: Name  # of the method that it replaces
     call: PythonCall | None  # None if Python cannot override it
     failure: str  # the message to raise where Python has no override; empty if C++'s own body runs
+    on_error: str = ""  # as in PythonCall

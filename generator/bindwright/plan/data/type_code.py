@@ -14,7 +14,7 @@ from bindwright.model import VOID, Name, Type
 from bindwright.plan.data.call_code import ResultCode
 from bindwright.plan.data.callback_code import PythonCall
 from bindwright.plan.data.carriers import Carrier
-from bindwright.preset.schema import Array
+from bindwright.preset.schema import Array, Check
 from bindwright.vocabulary import Operation
 
 
@@ -48,6 +48,7 @@ class Class(Subject, frozen=True, kw_only=True):
     is_standard_exception: bool = False
     deleter: NamedFunction | None = None
     retain: NamedFunction | None = None
+    usable_if: Check | None = None
     uses_room: bool = False  # a copy is constructed inside its wrapper
 
 

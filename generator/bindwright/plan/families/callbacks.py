@@ -50,7 +50,34 @@ def python_call(
     rules: Mapping[str, ValueRule] | None = None,
 ) -> tuple[PythonCall, Annotation]:
     """Plan a call into Python, and say what callable it takes. `rules` are those of its parameters."""
-    return _joined(inventory, name, _parameters(inventory, parameters, rules or {}), result, noexcept)
+    planned = _parameters(inventory, parameters, rules or {})
+    status = inventory.rules.of_type(result).status if result.kind in (Kind.RECORD, Kind.ENUM) else None
+    if not status or not status.failed:
+        return _joined(inventory, name, planned, result, noexcept)
+    # Python raises in place of a failed status, and returns the outputs, just as a call of such a function does.
+    planned = [_as_output(inventory, one) for one in planned]
+    call, annotation = _joined(inventory, name, planned, result.parts[0] if status.value else result, noexcept)
+    return replace(call, result_type=result, on_error=failed_status(inventory, result)), annotation
+
+
+def failed_status(inventory: Inventory, result: Type) -> str:
+    """Return the statement that returns a failure, or nothing if the type is no status that can be made."""
+    status = inventory.rules.of_type(result).status if result.kind in (Kind.RECORD, Kind.ENUM) else None
+    return f"return {status.failed}" if status and status.failed else ""
+
+
+def _as_output(inventory: Inventory, planned: _Planned) -> _Planned:
+    handed = planned.handed
+    target = handed.type.target if handed.type.kind is Kind.POINTER else None
+    if handed.handing is not Handing.VALUE or target is None or target.const or target.kind is Kind.VOID:
+        return planned
+    value = inventory.value(target)
+    if value.is_object or value.is_object_pointer or value.type.is_narrow_character:
+        return planned
+    if value.points_to and value.is_text:
+        raise Unbindable(f"Python has nothing for a `{target.name}` to refer to")
+    use = value.use(Need.IN, UseFlag.OUT, handed.use.name)
+    return _Planned(Handed(use, handed.type, Handing.OUTPUT, value.carrier), returned=value.accepts)
 
 
 def c_call(
@@ -133,8 +160,8 @@ def _joined(
     use = None if value is None else _result(inventory, result, value)
     carrier = value.carrier if value else None
     call = PythonCall(name, tuple(one.handed for one in planned), result, use, carrier, noexcept)
-    if value:
-        outputs.insert(0, value.accepts)
+    if value and not (outputs and use and use.has(UseFlag.NONE_IS_DEFAULT)):
+        outputs.insert(0, value.accepts | NONE if use and use.has(UseFlag.NONE_IS_DEFAULT) else value.accepts)
     return call, callable_of([one.given for one in planned if one.given], returning(outputs) if outputs else OBJECT)
 
 

@@ -10,7 +10,7 @@ from bindwright.plan.data.values import Rank, Value
 from bindwright.plan.families.common import Draft
 from bindwright.plan.families.containers import element, live_annotation, start_container
 from bindwright.plan.inventory import Inventory
-from bindwright.vocabulary import Operation, TableKind
+from bindwright.vocabulary import Operation, TableKind, TypeFlag
 
 _STATELESS = ("std::less", "std::greater", "std::hash", "std::equal_to", "std::allocator")
 
@@ -26,6 +26,9 @@ def mapping(inventory: Inventory, type: Type) -> Value:
     )
     draft = _start(inventory, TableKind.MAPPING, subject, key)
     draft.rows.append(draft.operations.optional(Operation.SET, WRITE))
+    ruled = inventory.rules.of_type(type).container
+    if ruled and ruled.adds_missing:
+        draft.flags |= TypeFlag.ADDS_MISSING
     view = MAPPING_VIEW.of(key.gives, item.in_place)
     return draft.value(
         [key.as_part("key"), item.as_part("value")],

@@ -24,13 +24,15 @@ def class_table(inventory: Inventory, record: Record, exception: str) -> Table:
     is_dynamic = subject.has_rtti and inventory.can(record.type).polymorphic
     if is_dynamic:
         rows.append(operations.optional(Operation.DYNAMIC))
-    bases = {} if inventory.rules.of(record).opaque else _nearest_bound_bases(inventory, record)
+    bases = _nearest_bound_bases(inventory, record)
     for base, is_virtual in bases.items():
         rows += _casts(inventory, record, inventory.hierarchy.records[base], is_virtual, is_dynamic)
     stub_bases = [bound(inventory.key(inventory.hierarchy.records[base])) for base in bases]
     if exception:
         rows.append(operations.optional(Operation.CATCH, operand=exception))
         stub_bases = stub_bases or [builtin(exception)]
+    if subject.usable_if:
+        rows.append(operations.essential(Operation.CHECK))
     rows += _c_inheritance(inventory, record)
     rows += _array_rows(inventory, record)
     return Table(
@@ -108,6 +110,7 @@ def _subject(inventory: Inventory, record: Record) -> type_code.Class:
         is_standard_exception="std::exception" in hierarchy.ancestors(name),
         deleter=named(rule.deleter),
         retain=named(rule.retain),
+        usable_if=rule.usable_if,
     )
 
 

@@ -15,13 +15,13 @@ from bindwright.plan.data.rows import NO_CALL_FLAGS, Operations, Row, Thunk, ide
 from bindwright.plan.data.tables import Overrider
 from bindwright.plan.data.type_code import Overridden
 from bindwright.plan.data.uses import needs_of
-from bindwright.plan.families.callbacks import python_call
+from bindwright.plan.families.callbacks import failed_status, python_call
 from bindwright.plan.inventory import Inventory
 from bindwright.plan.members.constructors import constructor_call, implicit_copy
 from bindwright.plan.members.findings import Findings, Member, bind_call, if_possible
 from bindwright.plan.members.operators import symbol_of
 from bindwright.preset.schema import ValueRule
-from bindwright.vocabulary import Operation, Verb
+from bindwright.vocabulary import Operation, UseFlag, Verb
 
 
 def bind_overrider(inventory: Inventory, record: Record, constructors: Sequence[Function]) -> Findings:
@@ -62,8 +62,10 @@ def last_overriders(inventory: Inventory, record: Record) -> list[Function]:
 def _override(inventory: Inventory, key: str, function: Function) -> Row | None:
     # A method that cannot be linked has to be replaced, or the subclass's vtable would not link either.
     has_body = not function.pure and inventory.links(function.base_symbol, *dict(function.body_symbols))
-    if has_body and (function.access == "private" or function.variadic):
+    rule = inventory.rules.of(function)
+    if has_body and (function.access == "private" or function.variadic or rule.overridable is False):
         return None
+    on_error = rule.on_error or failed_status(inventory, function.result)
     name = "__call__" if symbol_of(function) == "()" else inventory.names.of(function)
     try:
         if not name.isidentifier():
@@ -76,12 +78,17 @@ def _override(inventory: Inventory, key: str, function: Function) -> Row | None:
             noexcept=function.noexcept,
             rules=_callback_rules(inventory, function),
         )
+        call = replace(call, on_error=on_error)
+        if call.result and rule.result and rule.result.owned is True:
+            call = replace(call, result=call.result.minus(UseFlag.KEEP).plus(UseFlag.CONSUMED))
+        if call.result and rule.result and rule.result.nullable is False:
+            call = replace(call, result=call.result.plus(UseFlag.NON_NULL))
         failure = "" if has_body else f"{function.qualified} has no C++ body to run: override it"
     except Unbindable as verdict:
         if has_body:
             return None
         call, failure = None, f"Python cannot override {function.qualified}: {verdict.reason}"
-    code = OverrideCode(function, inventory.cpp_name(function), call, failure)
+    code = OverrideCode(function, inventory.cpp_name(function), call, failure, on_error)
     return Row(thunk=Thunk(identifier(key, "override", function.id), code), needs=needs_of(call.uses if call else ()))
 
 
@@ -89,9 +96,8 @@ def _callback_rules(inventory: Inventory, function: Function) -> dict[str, Value
     """An override is given an array by the same `count` that a call of the method is checked by."""
     ruled = inventory.rules.of(function).params
     return {
-        key: ValueRule(count=rule.count)
+        key: ValueRule(count=rule.count if rule.direction is None else None, bytes=rule.bytes)
         for key, rule in ruled.items()
-        if rule.count is not None and rule.direction is None
     }
 
 

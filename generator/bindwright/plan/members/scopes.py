@@ -29,6 +29,7 @@ def bind_types(inventory: Inventory, exceptions: Mapping[str, str]) -> Findings:
         yield class_table(inventory, record, exceptions.get(record.type.name, ""))
         if inventory.selection.classes[record.type.name]:
             yield from _bind_members(inventory, record)
+        yield from bind_iteration(inventory, record)
         yield from bind_standard_members(inventory, record)
 
 
@@ -66,7 +67,6 @@ def _bind_members(inventory: Inventory, record: Record) -> Findings:
     yield from bind_methods(inventory, record, [f for f in functions if f.role != "constructor" and f.is_public])
     yield from _bind_data(inventory, members, inventory.key(record))
     yield from bind_adapters(inventory, record)
-    yield from bind_iteration(inventory, record)
 
 
 def _bind_data(inventory: Inventory, declarations: Iterable[Declaration], class_key: str) -> Findings:

@@ -161,9 +161,10 @@ class _Selector:
             self._read([type for type, _ in batch.values()])
             admitted = (name for name, (_, in_full) in batch.items() if self._admit(self._records[name], in_full))
             self._open([self._records[name] for name in admitted])
+            self._find_items([self._records[name] for name in batch if name in self._selection.classes])
 
     def _open(self, records: list[Record]) -> None:
-        """Take the members of these classes, their adapters, and what iterating them gives."""
+        """Take the members of these classes, and their adapters."""
         selection = self._selection
         declared = {record.type.name: self._take(_distinct(record.members)) for record in records}
         for name, members in self._instantiate(declared).items():
@@ -174,14 +175,19 @@ class _Selector:
         self._note_instances(adapters.instances)
         for functions in adapters.by_class.values():
             self._take(functions)
+
+    def _find_items(self, classes: list[Record]) -> None:
+        """A range can be iterated even if it is out of scope, or else a function that returns one would be no use."""
+        records = [record for record in classes if not self._rules.of(record).opaque]
         ranges = [r.type.with_const(const) for r in records for const in (False, True) if self._is_range(r, const)]
         for range, item in zip(ranges, self._compiler.types(list(map(questions.type_of_items, ranges))), strict=True):
             if item:
-                selection.items[range.name, range.const] = item
+                self._selection.items[range.name, range.const] = item
                 self._want(item, in_full=False, named_by=range.name)
 
     def _is_range(self, record: Record, const: bool) -> bool:
-        callable_names = {f.name for f in record.functions if not f.parameters and (f.const or not const)}
+        ends = (f for f in record.functions if f.name in ("begin", "end") and not self._rules.of(f).skip)
+        callable_names = {f.name for f in ends if not f.parameters and (f.const or not const)}
         is_a_container = any(base.public and is_container(self._rules, base.type) for base in record.bases)
         return {"begin", "end"} <= callable_names or is_a_container
 

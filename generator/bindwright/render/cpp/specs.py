@@ -30,6 +30,8 @@ def entries(table: Table) -> Iterator[tuple[str, str]]:
 def callback_spec(call: PythonCall) -> str:
     parameters = _parameters([parameter.use for parameter in call.parameters], "")
     flags = CallFlag.NO_EXCEPT if call.noexcept else NO_CALL_FLAGS
+    if call.on_error:
+        flags |= CallFlag.REPORTS
     return f"{call.name}{parameters}{_result(call.result, '')}{_after_bar(flags)}"
 
 

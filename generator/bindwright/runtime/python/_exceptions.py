@@ -16,15 +16,59 @@ class StatusError(RuntimeError):
     """A C++ call reported a status that is not OK."""
 
     def __init__(self, message: str = "", code: int = 0) -> None:
-        super().__init__(message, code)
-        self.message, self.code = message, code
+        RuntimeError.__init__(self, message, code)
+        self.message, self.code = message, self.named_code(code)
 
     def __str__(self) -> str:
-        return f"{self.message} (code {self.code})"
+        return f"{self.message} ({getattr(self.code, 'name', f'code {self.code}')})"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return getattr(package, type(self).__name__), (self.message, int(self.code)), vars(self)
+
+    @staticmethod
+    def named_code(code: int) -> int:
+        """A preset replaces this to make `code` a member of its library's enum."""
+        return code
+
+    @staticmethod
+    def code_for(error: BaseException) -> int:
+        """A preset replaces this to choose the code that C++ is given for a Python exception."""
+        return 1
 
 
-def status_error(name: str, code: int, message: str) -> Any:
-    return getattr(package, name)(message, code)
+# The latest exceptions that C++ was given as failed statuses, by their messages. It may never pass one on.
+_reported: dict[str, BaseException] = {}
+_MOST_REPORTED = 8
+
+
+def as_failure(error: BaseException) -> tuple[int, bytes]:
+    """Return the code and the message of the failed status that stands for an override's exception."""
+    status_class = getattr(package, "StatusError", StatusError)
+    if isinstance(error, StatusError):
+        code, message = error.code or status_class.code_for(error), error.message
+    else:
+        code, message = status_class.code_for(error), f"{type(error).__name__}: {error}"
+        _reported[message] = error
+        for older in list(_reported)[:-_MOST_REPORTED]:
+            del _reported[older]
+    return code, message.replace("\0", " ").encode(errors="backslashreplace")
+
+
+def status_error(name: str, code: int, message: str) -> BaseException:
+    status_class = getattr(package, name)
+    reported = next((text for text in reversed(_reported) if text in message), None)
+    if reported is None:
+        return status_class(message, code)  # type: ignore[no-any-return]
+    cause = _reported.pop(reported)
+    if not isinstance(cause, Exception):
+        return cause
+    # The caller may be waiting for either class, so it is of both where Python allows that.
+    try:
+        error = type(name, (status_class, type(cause)), {"__module__": status_class.__module__})(message, code)
+    except TypeError:
+        error = status_class(message, code)
+    error.__cause__ = cause
+    return error  # type: ignore[no-any-return]
 
 
 def exception_class(scope: Any, name: str, bases: list[type], builtin: str) -> type:

@@ -57,9 +57,24 @@ def extends(key: str) -> Callable[[type], type]:
     return add
 
 
+def exports(function: Any) -> Any:
+    """Add the decorated function to the module."""
+    function.__module__ = _NAME
+    setattr(package, function.__name__, function)
+    return function
+
+
 def copy_methods(source: type, target: type) -> None:
     for name, value in vars(source).items():
-        if name not in ("__module__", "__doc__", "__dict__", "__weakref__", "__firstlineno__", "__static_attributes__"):
+        if name not in (
+            "__module__",
+            "__doc__",
+            "__dict__",
+            "__weakref__",
+            "__firstlineno__",
+            "__static_attributes__",
+            "__annotations__",
+        ):
             setattr(target, name, value)
 
 

@@ -57,6 +57,10 @@ class StatusError(RuntimeError):
     message: str
 
     def __init__(self, message: str = "", code: int = 0) -> None: ...
+    @staticmethod
+    def named_code(code: int) -> int: ...
+    @staticmethod
+    def code_for(error: BaseException) -> int: ...
 
 
 class _Copies:

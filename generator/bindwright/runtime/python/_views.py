@@ -107,13 +107,6 @@ class _Sequence:
 
     __hash__ = None  # type: ignore[assignment]
 
-    def __iter__(self: Any) -> Iterator[object]:
-        # By index, so that it is safe whatever happens to the container meanwhile.
-        index = 0
-        while index < len(self):
-            yield self[index]
-            index += 1
-
     def __add__(self: Any, other: Iterable[object]) -> list[object]:
         return [*self._copied_items(), *other]
 
@@ -258,6 +251,10 @@ class _Mapping(_Keyed):
     def __init__(self: Any, items: Any = ()) -> None:
         self._create()
         self.update(items)
+
+    def get(self: Any, key: object, default: object = None) -> Any:
+        # Some mappings add a key that is merely read.
+        return self[key] if key in self else default  # noqa: SIM401
 
     def pop(self: Any, key: object, *default: object) -> Any:
         if default and key not in self:

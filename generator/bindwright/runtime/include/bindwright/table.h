@@ -359,6 +359,10 @@ template <class Text, class = decltype(declval<Text>().size())>
 }
 [[noreturn]] void fail_status(const char* key, long long code, const char* message);
 
+// For a library's own fatal error, in code that was not written to be unwound. Raises RuntimeError from the bound call
+// that this thread is in. An object that the call was changing raises from then on, and is never destroyed.
+[[noreturn]] void abandon_call(const char* message);
+
 // For a rule's `before`: invalidates what Python borrowed from an object that is about to change.
 void invalidate_at(const void* object);
 
@@ -366,6 +370,9 @@ template <class T>
 inline void invalidate(const T& object) {
   invalidate_at(__builtin_addressof(object));
 }
+
+// For a rule's `before`: invalidates the wrappers of an object that is about to be freed.
+void forget(const void* object);
 
 // Reading and writing a `char[size]`.
 void read_chars(Slot& slot, const char* chars, std::size_t size);
@@ -381,6 +388,23 @@ struct Overrider {
   ~Overrider();
   Object* bw_object = nullptr;
   void* bw_life_support = nullptr;
+};
+
+// The exception that is being handled, as the parts of a failed status.
+class Failure {
+ public:
+  struct Description {
+    long long code;
+    const char* message;
+  };
+  Failure();
+  Failure(const Failure&) = delete;
+  ~Failure();
+  Description description() const { return {code_, message_}; }
+
+ private:
+  long long code_ = 1;
+  char* message_ = nullptr;
 };
 
 // The Overrider of a polymorphic object, or null. A library that was compiled without RTTI has no type_info to search.
@@ -435,6 +459,8 @@ class Callback {
   // Python is exiting, so that run() gives C++ a default result.
   bool is_too_late() const { return too_late_for_ != nullptr; }
   void run(Slot* slots);
+  // Whether run() loaded the outputs. It does not if Python returned a status in their place.
+  bool has_outputs() const;
 
  private:
   struct State;

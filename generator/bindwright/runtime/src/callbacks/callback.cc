@@ -118,10 +118,11 @@ struct Callback::State {
   // The Python code may itself call C++ that calls back, and those callbacks may throw.
   bool from_destructor = activity->running_destructors && std::exchange(process->thread_state().in_destructor, false);
   const Overload* overload = nullptr;
-  Object* self = nullptr;           // if this is an override
-  Ref target;                       // the callable, or the object whose method it is
-  Ref method;                       // if the override is an ordinary function
-  Frame frame;                      // owns the converted results
+  Object* self = nullptr;  // if this is an override
+  Ref target;              // the callable, or the object whose method it is
+  Ref method;              // if the override is an ordinary function
+  Frame frame;             // owns the converted results
+  bool has_outputs = false;
   std::vector<Ref> lent_arguments;  // wrappers that are good only during the call
 };
 
@@ -167,7 +168,15 @@ void Callback::State::load_outputs(PyObject* returned, Slot* slots) {
     Slot& slot;
   };
   std::vector<Output> outputs;
-  if (overload->result.kind != TableKind::Void) outputs.push_back({overload->result, slots[0]});
+  const Use& result = overload->result;
+  if (result.is(UseFlag::NoneIsDefault)) {
+    // The result is a status, which Python leaves out unless it has nothing else to return.
+    if (find_object(returned, result.type)) return load_result(returned, slots[0]);
+    load_default(result, slots[0], frame);
+  } else if (result.kind != TableKind::Void) {
+    outputs.push_back({result, slots[0]});
+  }
+  has_outputs = true;
   for (std::size_t index = 0; index < overload->params.size(); ++index) {
     if (overload->params[index].is_output()) outputs.push_back({overload->params[index], slots[index + 1]});
   }
@@ -198,6 +207,7 @@ void Callback::State::call(Slot* slots) {
 }
 
 bool Callback::State::can_throw() const {
+  if (overload->is(CallFlag::Reports)) return true;
   if (gil.is_on_foreign_thread() || overload->is(CallFlag::NoExcept) || from_destructor) return false;
   const Call* caller = innermost_call();
   return !caller || !caller->overload.is(CallFlag::NoExcept);
@@ -265,6 +275,8 @@ Callback::~Callback() {
   }
   state_->~State();
 }
+
+bool Callback::has_outputs() const { return state_ && state_->has_outputs; }
 
 void Callback::run(Slot* slots) {
   if (!state_) return answer_without_python(*too_late_for_, slots);

@@ -1,9 +1,27 @@
 #include "calls/exact_match.h"
 
+#include <exception>
+
 #include "lifetimes/moving.h"
 #include "lifetimes/releasing.h"
+#include "tables/slots.h"
 
 namespace bwrt {
+
+namespace {
+
+// If it does not, the general path checks again, and raises.
+bool passes_check(Type& type, const Object* object) {
+  Slot slots[] = {{}, slot_of(upcast(object->type(), object->value, &type))};
+  try {
+    type.thunk(Operation::Check)(slots);
+    return true;
+  } catch (const std::exception&) {
+    return false;
+  }
+}
+
+}  // namespace
 
 BW_NOINLINE bool are_idle(const Overload& overload, PyObject* const* given, std::size_t count) {
   for (std::size_t index = 0; index < count; ++index) {
@@ -12,6 +30,7 @@ BW_NOINLINE bool are_idle(const Overload& overload, PyObject* const* given, std:
     Object* object = sole_object(given[index]);
     if (use.is(UseFlag::Moves) && object->type()->has_storage && !has_lent_nothing(object)) return false;
     if (use.is(UseFlag::Releases) && !keeps_nothing(object)) return false;
+    if (needs_check(use) && !passes_check(*use.type, object)) return false;
     if (use.is(UseFlag::MayTake) && object->is_provisionally_owned()) return false;
   }
   return true;

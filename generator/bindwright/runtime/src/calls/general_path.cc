@@ -14,6 +14,7 @@
 #include "conversion/cast_result.h"
 #include "conversion/number_memory.h"
 #include "lifetimes/callback_holders.h"
+#include "lifetimes/destruction.h"
 #include "lifetimes/keeping.h"
 #include "lifetimes/pins.h"
 #include "objects/activity.h"
@@ -106,7 +107,16 @@ void run_watched(Call& call, const LoadedArguments& loaded, Object* self, Watche
   watches.finish();
 }
 
+// Deleting what another object still uses has to wait for that one to go. Returns whether this was such a call.
+bool close_later(const Overload& overload, const LoadedArguments& loaded) {
+  Object* object = overload.is(CallFlag::Closes) ? find_object(loaded.given[0]) : nullptr;
+  if (!object || object->ownership != Ownership::Owned || !object->links().cpp_users) return false;
+  close_object(object);
+  return true;
+}
+
 Ref call_loaded(const Overload& overload, LoadedArguments& loaded, Object* target) {
+  if (close_later(overload, loaded)) return share(Py_None);
   Object* self = overload.has_self() ? find_object(loaded.given[0], loaded.params[0].type) : nullptr;
   Watches watches;
   if (overload.updates_arguments) invalidate_changed_arguments(loaded, watches);

@@ -102,6 +102,7 @@ bool load_object(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
   if (object && object->read_only && (use.is(UseFlag::Moved) || needs_writable(use))) {
     return frame.refuse_read_only("the object is read-only: it came from a const reference or pointer");
   }
+  if (needs_check(use)) type.run(Operation::Check, slot);
   if (use.is(UseFlag::Consumed)) {
     Blame blame(use.contract);
     return transfer(object, type, frame);

@@ -1,4 +1,4 @@
-// This also defines table.h's invalidate_at().
+// This also defines table.h's invalidate_at() and forget().
 #include "lifetimes/invalidation.h"
 
 #include <optional>
@@ -82,6 +82,17 @@ void invalidate_at(const void* address) {
   std::optional<Gil> gil;
   if (activity->unfinished_calls && !PyGILState_Check()) gil.emplace();
   if (Object* object = find_wrapper_at(address, has_lent_any)) invalidate_before_mutation(object);
+}
+
+void forget(const void* address) {
+  std::optional<Gil> gil;
+  if (activity->unfinished_calls && !PyGILState_Check()) gil.emplace();
+  std::vector<Object*> wrappers;
+  find_wrapper_at(address, [&](Object* object) {
+    if (object->is_borrowed()) wrappers.push_back(object);
+    return false;
+  });
+  invalidate_wrappers(std::move(wrappers));
 }
 
 void refuse_if_exported(const Type& type, void* container) {

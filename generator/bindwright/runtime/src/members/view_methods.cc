@@ -3,11 +3,13 @@
 #include <bindwright/table.h>
 
 #include <algorithm>
+#include <vector>
 
 #include "calls/construction.h"
 #include "conversion/cast.h"
 #include "conversion/cast_container.h"
 #include "conversion/cast_options.h"
+#include "conversion/load.h"
 #include "lifetimes/changes.h"
 #include "members/view.h"
 #include "members/view_order.h"
@@ -123,6 +125,39 @@ PyObject* append(View& view, PyObject* const* args) {
   Py_RETURN_NONE;
 }
 
+// For elements that have no wrappers, which can all be converted before the first goes in.
+PyObject* extend_with_values(View& view, PyObject* const* args) {
+  view.require(Operation::Append);
+  Ref items(PySequence_Tuple(args[0]));
+  std::vector<Slot> values(PyTuple_GET_SIZE(items.get()));
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    load_or_raise(view.element(), PyTuple_GET_ITEM(items.get(), index), values[index], view.frame);
+  }
+  view.require(Operation::Append);
+  Change change(&view.object);
+  if (!values.empty()) view.add_growth(change, values.size());
+  change.begin();
+  Thunk append = view.type.thunk(Operation::Append);
+  for (Slot value : values) {
+    Slot slots[] = {{}, view.container, value};
+    append(slots);
+  }
+  change.finish();
+  Py_RETURN_NONE;
+}
+
+// Python's own iterator over a sequence asks for each index in turn, which is safe whatever changes meanwhile.
+PyObject* iterate_by_index(PyObject* self, PyObject*) { return PySeqIter_New(self); }
+
+PyObject* item_at(PyObject* self, Py_ssize_t index) {
+  return guarded([&]() -> PyObject* {
+    View view(self);
+    if (index >= 0 && index < view.size()) return to_python(view.element(), view.at(index), view.cast_options());
+    PyErr_SetString(PyExc_IndexError, "index out of range");
+    return nullptr;
+  });
+}
+
 // Moves as many elements as the second argument says from the end to the index that the first gives.
 PyObject* sink(View& view, PyObject* const* args) {
   view.require(Operation::Sink);
@@ -205,9 +240,24 @@ PyObject* contains(View& view, PyObject* const* args) {
   return PyBool_FromLong(view.find(args[0], key, value));
 }
 
+void add_default_value(View& view, PyObject* python_key) {
+  view.require(Operation::Set);
+  Slot key = view.incoming(view.type.parts[0], python_key), value;
+  load_default(view.element(), value, view.frame);
+  Change change(&view.object);
+  view.add_rehashing(change);
+  change.begin();
+  view.type.run(Operation::Set, view.container, key, value);
+  change.finish();
+}
+
 PyObject* get_value(View& view, PyObject* const* args) {
   Slot key, value;
-  if (!view.find(args[0], key, value)) return no_such_key(args[0]);
+  if (!view.find(args[0], key, value)) {
+    if (!view.type.is(TypeFlag::AddsMissing) || view.object.read_only) return no_such_key(args[0]);
+    add_default_value(view, args[0]);
+    view.find(args[0], key, value);
+  }
   return to_python(view.element(), value, view.cast_options());
 }
 
@@ -283,17 +333,30 @@ const char* protocol_of(const Type& type) {
   return type.is(TypeFlag::Linked) ? "linked" : "sequence";
 }
 
+void add_method(const Type& type, PyMethodDef* method) {
+  checked(PyObject_SetAttrString(as_python(type.python), method->ml_name, Ref(PyDescr_NewMethod(type.python, method))));
+}
+
+// These replace what _views.py can do for any sequence, but more slowly.
+void add_sequence_shortcuts(const Type& type) {
+  static PyMethodDef iterate = {"__iter__", iterate_by_index, METH_NOARGS, nullptr};
+  static PyMethodDef extend = method<extend_with_values, 1>("extend");
+  TableKind element = element_of(type).kind;
+  if (is_number(element) || element == TableKind::String) add_method(type, &extend);
+  if (type.is(TypeFlag::Linked)) return;
+  add_method(type, &iterate);
+  type.python->tp_as_sequence->sq_item = item_at;
+}
+
 }  // namespace
 
 void add_view_methods(const Type& type) {
   for (PyMethodDef* method : {shared_primitives, primitives_of(type)}) {
-    for (; method->ml_name; ++method) {
-      Ref descriptor(PyDescr_NewMethod(type.python, method));
-      checked(PyObject_SetAttrString(as_python(type.python), method->ml_name, descriptor));
-    }
+    for (; method->ml_name; ++method) add_method(type, method);
   }
   support("_views.complete", "(OsiiiO)", type.python, protocol_of(type), type.can(Operation::Append),
           type.can(Operation::Swap), holds_pointers(type), process->lazy_iterations);
+  if (!has_keys(type.kind)) add_sequence_shortcuts(type);
 }
 
 }  // namespace bwrt

@@ -13,6 +13,7 @@ void raise_unusable(const Object* object) {
   if (object->state == ObjectState::Invalidated) {
     reason = "is no longer valid: what it was borrowed from has changed or gone";
   }
+  if (object->state == ObjectState::Abandoned) reason = "was left half changed by a call that failed";
   PyObject* error = PyExc_ValueError;
   std::string message = std::string("this ") + Py_TYPE(object->self())->tp_name + " " + reason;
   if (object->state == ObjectState::Invalidated && object->type()->is(TypeFlag::Iteration)) {

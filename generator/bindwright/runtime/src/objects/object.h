@@ -47,6 +47,7 @@ enum class ObjectState : std::uint8_t {
   Moved,  // C++ took it
   Closed,
   Invalidated,  // its memory may have been freed or reused
+  Abandoned,    // a fatal error of the library left it half changed
 };
 
 // A node in one chain of the address table.

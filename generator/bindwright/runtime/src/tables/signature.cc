@@ -120,7 +120,7 @@ constexpr UseFlags kFreeWhenIdle = UseFlag::Moves | UseFlag::Releases | UseFlag:
 bool is_simple_parameter(const Use& use) {
   if (!use.flags.has_only(UseFlag::Const | UseFlag::Ref | UseFlag::Ptr | UseFlag::NonNull | UseFlag::Self |
                           UseFlag::Optional | UseFlag::Bytes | UseFlag::Detached | UseFlag::LendsPointees |
-                          kFreeWhenIdle))
+                          UseFlag::Unchecked | kFreeWhenIdle))
     return false;
   if (use.count_slot || (use.is(UseFlag::Optional) && !use.default_value)) return false;
   switch (use.kind) {
@@ -143,7 +143,7 @@ bool is_simple_parameter(const Use& use) {
 void summarise_parameters(Overload& overload) {
   int strings = 0;
   bool all_are_simple = !overload.result.is(UseFlag::Keep | UseFlag::Adopted), needs_idle_objects = false;
-  for (const Use& use : overload.params) {
+  for (Use& use : overload.params) {
     if (use.is_passed()) {
       ++overload.max_arguments;
       if (!use.is(UseFlag::Optional)) overload.min_arguments = overload.max_arguments;
@@ -155,7 +155,9 @@ void summarise_parameters(Overload& overload) {
         is_container(use.kind) || use.is(UseFlag::Buffer | UseFlag::Invalidates | UseFlag::Moved | UseFlag::Destroyed);
     overload.releases |= use.is(UseFlag::Releases | UseFlag::Unkeeps | UseFlag::IfStored | UseFlag::InFields);
     overload.changes_arguments |= use.is(UseFlag::Moves | UseFlag::MayTake | UseFlag::Adopted);
-    needs_idle_objects |= use.is(kFreeWhenIdle);
+    // An object that cannot be used can still be looked at, compared and repaired.
+    if (overload.is(CallFlag::Field | CallFlag::Operator)) use.flags.add(UseFlag::Unchecked);
+    needs_idle_objects |= use.is(kFreeWhenIdle) || needs_check(use);
     all_are_simple &= is_simple_parameter(use);
     if (use.kind == TableKind::String) ++strings;
   }

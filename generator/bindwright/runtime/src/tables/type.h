@@ -130,6 +130,9 @@ inline Use use_of(Type* type) {
   return use;
 }
 
+// Whether a rule has a condition for an object that is passed here.
+inline bool needs_check(const Use& use) { return use.type->can(Operation::Check) && !use.is(UseFlag::Unchecked); }
+
 inline bool is_subtype(const Type* derived, const Type* base) {
   return derived == base || PyType_IsSubtype(derived->python, base->python);
 }
