@@ -28,6 +28,12 @@ from bindwright.evidence import Field, Shape
 from bindwright.model import Kind, Type
 
 _ONLY_OF_PARAMETERS = (Does.READ, Does.REACH, Does.SCAN, Does.RANGE, Does.DEREFERENCE, Does.TEST)
+# Code that relinks a tree stores each of many places in each of the others, and every caller multiplies those again.
+_MOST_EFFECTS = 10_000
+
+
+class TooManyEffects(Exception):
+    """Following this body any further would take without end."""
 
 
 class Path(Struct):
@@ -107,6 +113,8 @@ class Memory:
 
     def record(self, effect: Effect, *, is_certain: bool = True) -> None:
         self.effects.setdefault(effect, self.line)
+        if len(self.effects) > _MOST_EFFECTS:
+            raise TooManyEffects
         if is_certain and self.path.certain is not None:
             self.path.certain.add(effect)
 

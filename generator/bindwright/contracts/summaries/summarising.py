@@ -1,6 +1,7 @@
 """What of a walk matters to callers? Effects on the body's own objects are dropped, or passed on to what those hold.
 
-Callees are summarised before their callers, each once. A call that recurses is treated as unseen code.
+Callees are summarised before their callers, each once. A call that recurses is treated as unseen code, and so is a
+body that is too intricate to follow.
 """
 
 from collections import defaultdict
@@ -23,6 +24,7 @@ from bindwright.contracts.summaries.effects import (
     argument,
     in_order,
 )
+from bindwright.contracts.summaries.memory import TooManyEffects
 from bindwright.contracts.summaries.reach import Reach
 from bindwright.contracts.summaries.walk import Walk
 from bindwright.evidence import Body, Evidence, Field, Node
@@ -66,7 +68,7 @@ class Summaries:
             if self._evidence.asserts_are_active:
                 self._asserts[key] = leading_asserts(body, self._asserts)
             summary = _Export(Walk(body, self._summaries.get), body).summary()
-        except RecursionError:  # an expression that is nested many hundreds deep
+        except (RecursionError, TooManyEffects):  # the first is an expression that is nested many hundreds deep
             return None
         for store, line in list(summary.effects.items()):
             is_argument = store.place.root is Root.PARAMETER and not store.place.path
