@@ -25,10 +25,19 @@ BW_INLINE auto hang_if_python_exits(UsePython use_python) {
 // For `atexit`. It lets the library's threads finish their callbacks and start no more, so that they can be joined.
 void see_off_visiting_threads();
 
+// Null if no thread has the GIL, and from CPython 3.12 on also if another thread has it.
+BW_INLINE PyThreadState* running_thread() {
+#if PY_VERSION_HEX >= 0x030D0000
+  return PyThreadState_GetUnchecked();
+#else
+  return _PyThreadState_UncheckedGet();
+#endif
+}
+
 // Holds the GIL while it lives, whether or not this thread had it already.
 class Gil {
  public:
-  Gil() : thread_(PyGILState_GetThisThreadState()), was_held_(thread_ && thread_ == _PyThreadState_UncheckedGet()) {
+  Gil() : thread_(PyGILState_GetThisThreadState()), was_held_(thread_ && thread_ == running_thread()) {
     if (was_held_) {
       interruption_.begin();
     } else {
