@@ -1,5 +1,6 @@
 """The runtime's sources: how they depend on each other, and that they compile without a warning."""
 
+import os
 import re
 import subprocess
 from enum import Flag
@@ -7,8 +8,9 @@ from pathlib import Path
 
 import pytest
 from bindwright import vocabulary
-from bindwright.compile.runtime import LAYERS, SOURCES, vocabulary_header
-from running import bindwright
+from bindwright.compile.ninja import NinjaFile
+from bindwright.compile.runtime import LAYERS, SOURCES, flags_that_matter, vocabulary_header
+from running import bindwright, python
 
 FILES = sorted(path.relative_to(SOURCES) for path in SOURCES.rglob("*") if path.is_file())
 PYBIND11_INTERNALS = "objects/pybind11_internals.h"
@@ -38,6 +40,29 @@ def test_pybind11s_internals_stay_in_two_folders():
         file for file in FILES if PYBIND11_INTERNALS in includes(file) or "detail::" in (SOURCES / file).read_text()
     ]
     assert set(map(layer, users)) == {"objects", "interop"}
+
+
+@pytest.mark.parametrize(
+    ("librarys", "users", "expected"),
+    [
+        ("-DA=1 -D_GLIBCXX_ASSERTIONS=1 -D_GLIBCXX_USE_CXX11_ABI=1 -mavx2", "-DB -UC -DNDEBUG -I/d -iquote/e", ""),
+        ("-D_GLIBCXX_DEBUG -D_LIBCPP_ABI_VERSION=2", "", "-D_GLIBCXX_DEBUG -D_LIBCPP_ABI_VERSION=2"),
+        ("", "-DB -O0 -UNDEBUG -D_TIME_BITS=64 -DPYBIND11_X", "-O0 -UNDEBUG -D_TIME_BITS=64 -DPYBIND11_X"),
+        ("", "-DB -I/d -includeconfig.h", "-DB -I/d -includeconfig.h"),
+        ("", "-nostdinc++ -I/libcxx", "-nostdinc++ -I/libcxx"),
+    ],
+)
+def test_flags_that_call_for_another_runtime(librarys, users, expected):
+    assert flags_that_matter(librarys.split(), users.split()) == expected.split()
+
+
+def test_a_new_macro_does_not_compile_it_again(tmp_path):
+    (tmp_path / "m.h").write_text("inline int total() { return FIRST + SECOND; }")
+    for number in (1, 2):
+        flags = f"{os.environ.get('CXXFLAGS', '')} -DSECOND={number}0"
+        output = bindwright("build", "m.h", f"-DFIRST={number}", cwd=tmp_path, env={"CXXFLAGS": flags})
+    assert "runtime" not in output
+    assert python("import m; print(m.total())", tmp_path / "build") == "22\n"
 
 
 def compiler_errors(code, folder):
@@ -74,3 +99,6 @@ def test_compiles_without_warnings(compiler, tmp_path):
     (ninja_file,) = tmp_path.glob("cache/runtime/*/build.ninja")
     flags = ninja_file.read_text().split()
     assert "-Werror" in flags and "-w" not in flags
+    read = NinjaFile(ninja_file.parent).files_read
+    has_all_of_pybind11 = [any(path.endswith("/pybind11.h") for path in read(unit)) for unit in ("hot.o", "cold.o")]
+    assert has_all_of_pybind11 == [False, True]

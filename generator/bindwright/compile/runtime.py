@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from collections.abc import Sequence
 from enum import Enum, Flag
 from pathlib import Path
 from typing import NamedTuple
@@ -56,8 +57,12 @@ _COLD = (
     "lifetimes/cycle_search.cc",
     "lifetimes/detaching.cc",
     "lifetimes/loans.cc",
+    "objects/invariants.cc",
+    "objects/pybind11_instances.cc",
     "calls/function.cc",
     "calls/pointer_construction.cc",
+    "interop/enums.cc",
+    "interop/foreign_modules.cc",
     "interop/enums.cc",
     "interop/foreign_modules.cc",
     "interop/metaclass.cc",
@@ -73,11 +78,17 @@ _COLD = (
 _OPTIMISATION = {"hot": "-O2", "cold": "-Os"}
 _CURE = "It needs g++ 9 or clang++ 10 at least. Check CXXFLAGS."
 
+_CHANGES_STANDARD_TYPES = re.compile(r"-D_(GLIBCXX|LIBCPP)_(?!USE_CXX11_ABI=1|(ENABLE_)?ASSERTIONS|HARDENING)")
+# The system's headers, Python's and pybind11's test only macros that have their own prefixes, and NDEBUG.
+_ONLY_FOR_THE_LIBRARY = re.compile(r"-I|-iquote|-DNDEBUG$|-[DU](?!_|Py|PY|NDEBUG)")
+# With one of these, the runtime reads headers of the user's, to which any macro or folder may matter.
+_BRINGS_OTHER_HEADERS = ("-include", "-imacros", "-nostdinc", "-nostdlibinc", "-X", "-Wp,")
+
 
 def compiled_runtime(project: Project, progress: Progress) -> Path:
     toolchain = project.toolchain
-    abi = [flag for flag in project.flags.compile if re.match("-D_(GLIBCXX(?!_USE_CXX11_ABI=1)|LIBCPP)", flag)]
-    flags = ["-std=c++17", "-DNDEBUG", *COMMON_FLAGS, *abi, *pybind11_flags(project), *toolchain.flags]
+    flags = ["-std=c++17", "-DNDEBUG", *COMMON_FLAGS, *pybind11_flags(project)]
+    flags += flags_that_matter(project.flags.compile, toolchain.flags)
     written = sorted(path for folder in (SOURCES, _PUBLIC_HEADERS) for path in folder.rglob("*.[ch]*"))
     identity = [toolchain.identity, toolchain.python_include, toolchain.extension_suffix, pybind11.__version__]
     key = digest([*identity, *flags, *(path.read_text() for path in (*written, *_GENERATED_FROM))])
@@ -97,10 +108,17 @@ def compiled_runtime(project: Project, progress: Progress) -> Path:
     return finished
 
 
+def flags_that_matter(librarys: Sequence[str], users: Sequence[str]) -> list[str]:
+    """Return those of the library's flags, and of CXXFLAGS, that call for a runtime of their own."""
+    if not any(flag.startswith(_BRINGS_OTHER_HEADERS) for flag in users):
+        users = [flag for flag in users if not _ONLY_FOR_THE_LIBRARY.match(flag)]
+    return [*filter(_CHANGES_STANDARD_TYPES.match, librarys), *users]
+
+
 def _unit(*, cold: bool) -> str:
     """Return one of the two sources that include all the others.
 
-    Compiling so reads pybind11 only twice, and inlines across files.
+    Compiling so inlines across files, and reads all of pybind11 only once: no source that is compiled for speed has it.
     Lower layers come first, so that they cannot see the declarations of higher ones.
     """
     paths = (path.relative_to(SOURCES) for layer in LAYERS for path in sorted((SOURCES / layer).glob("*.cc")))

@@ -7,6 +7,7 @@
 #include "lifetimes/keeping.h"
 #include "lifetimes/releasing.h"
 #include "objects/instances.h"
+#include "objects/pybind11_instances.h"
 #include "python/capsules.h"
 #include "python/errors.h"
 #include "tables/contract.h"

@@ -10,6 +10,7 @@
 #include "lifetimes/transfer.h"
 #include "objects/holder.h"
 #include "objects/instances.h"
+#include "objects/pybind11_instances.h"
 #include "python/gil.h"
 #include "python/reference.h"
 #include "tables/kinds.h"

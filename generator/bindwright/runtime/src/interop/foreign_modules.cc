@@ -8,6 +8,7 @@
 #include "objects/addresses.h"
 #include "objects/holder.h"
 #include "objects/object.h"
+#include "objects/pybind11_instances.h"
 #include "objects/pybind11_registry.h"
 #include "objects/rooms.h"
 #include "python/exceptions.h"

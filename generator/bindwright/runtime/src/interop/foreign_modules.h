@@ -1,6 +1,8 @@
 // What pybind11 calls when a hand-written module handles an object of one of our classes.
 #pragma once
 
+#include <pybind11/pybind11.h>
+
 #include <memory>
 
 #include "objects/pybind11_internals.h"

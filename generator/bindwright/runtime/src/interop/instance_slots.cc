@@ -8,7 +8,7 @@
 #include "objects/instances.h"
 #include "objects/invariants.h"
 #include "objects/object.h"
-#include "objects/pybind11_internals.h"
+#include "objects/pybind11_instances.h"
 #include "python/exceptions.h"
 #include "python/reference.h"
 #include "python/support.h"
@@ -22,7 +22,7 @@ bool has_layout(PyObject* self) { return !as_instance(self)->simple_layout && as
 
 void free_embedded(Object* object) {
   finalize(object);
-  if (object->instance()->has_patients) detail::clear_patients(object->self());
+  if (object->instance()->has_patients) drop_kept_by_foreign(object->self());
   free_wrapper(object);
 }
 
@@ -35,7 +35,7 @@ BW_NOINLINE void dealloc_slowly(PyObject* self) {
     free_embedded(object);
   } else {
     for_each_object(self, finalize);
-    detail::pybind11_object_dealloc(self);
+    free_instance(self);
   }
   Py_TRASHCAN_END;
 }
@@ -59,7 +59,7 @@ int set_class(PyObject* self, PyObject* value, void*) {
     auto* python = value && PyType_Check(value) ? reinterpret_cast<PyTypeObject*>(value) : nullptr;
     if (python && python != Py_TYPE(self)) {
       bool are_subclasses = !type_of_class(value) && !type_of_class(as_python(Py_TYPE(self)));
-      if (!are_subclasses || detail::all_type_info(python) != detail::all_type_info(Py_TYPE(self))) {
+      if (!are_subclasses || !have_same_parts(python, Py_TYPE(self))) {
         raise(PyExc_TypeError, "__class__ can change only between Python subclasses of the same C++ class");
       }
     }

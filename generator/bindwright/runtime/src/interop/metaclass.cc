@@ -1,5 +1,7 @@
 #include "interop/metaclass.h"
 
+#include <pybind11/pybind11.h>
+
 #include <cstring>
 
 #include "calls/construction.h"

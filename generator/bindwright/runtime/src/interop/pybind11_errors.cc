@@ -1,5 +1,7 @@
 #include "interop/pybind11_errors.h"
 
+#include <pybind11/pybind11.h>
+
 #include "objects/pybind11_internals.h"
 
 namespace bwrt {

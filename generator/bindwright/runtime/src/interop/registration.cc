@@ -1,5 +1,7 @@
 #include "interop/registration.h"
 
+#include <pybind11/pybind11.h>
+
 #include <cstddef>
 
 #include "interop/foreign_modules.h"

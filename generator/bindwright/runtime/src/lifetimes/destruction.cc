@@ -13,6 +13,7 @@
 #include "lifetimes/keeping.h"
 #include "objects/activity.h"
 #include "objects/holder.h"
+#include "objects/pybind11_instances.h"
 #include "python/api.h"
 #include "python/errors.h"
 #include "python/exceptions.h"

@@ -6,6 +6,7 @@
 #include "objects/activity.h"
 #include "objects/addresses.h"
 #include "objects/invariants.h"
+#include "objects/pybind11_instances.h"
 #include "objects/pybind11_internals.h"
 #include "objects/pybind11_registry.h"
 #include "objects/rooms.h"
@@ -21,7 +22,7 @@ namespace {
 BW_NOINLINE std::uint8_t& status_in_instance(Object* object) {
   Instance* instance = object->instance();
   if (instance->has_sole_object) return instance->status[0];
-  return instance->status[pybind11_instance(object)->get_value_and_holder(registration_of(object->type())).index];
+  return instance->status[part_of(object)];
 }
 
 BW_INLINE std::uint8_t& status_of(Object* object) {
@@ -168,7 +169,5 @@ std::shared_ptr<void> release_value(Object* object, ObjectState state) {
   object->value = nullptr;
   return std::move(object->holder);
 }
-
-void drop_life_support(void* life_support) { delete static_cast<py::trampoline_self_life_support*>(life_support); }
 
 }  // namespace bwrt

@@ -43,7 +43,4 @@ void set_deleting(Object* object, bool deleting);
 // Empties the wrapper, which then raises for the reason `state`. The value lives until the result is dropped.
 std::shared_ptr<void> release_value(Object* object, ObjectState state);
 
-// Deletes an Overrider's `bw_life_support`, which is set if a hand-written module took the object.
-void drop_life_support(void* life_support);
-
 }  // namespace bwrt

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <new>
 
-#include "objects/pybind11_internals.h"
+#include "objects/pybind11_instances.h"
 #include "objects/rooms.h"
 #include "objects/sanitizer.h"
 #include "python/errors.h"
@@ -140,12 +140,6 @@ void free_wrapper(Object* object) {
   Py_DECREF(python);
 }
 
-PyObject* new_instance(PyTypeObject* type) {
-  PyObject* self = detail::make_new_instance(type);
-  for_each_object(self, mark_if_sole);
-  return self;
-}
-
 Object* find_object(PyObject* instance, const Type* type) {
   if (!PyObject_TypeCheck(as_python(Py_TYPE(instance)), metaclass)) return nullptr;
   Object* found = nullptr;
@@ -154,12 +148,5 @@ Object* find_object(PyObject* instance, const Type* type) {
   });
   return found;
 }
-
-void* foreign_pointer(PyObject* instance, Type* type) {
-  detail::type_caster_generic caster(registration_of(type));
-  return caster.load(instance, false) ? caster.value : nullptr;
-}
-
-void keep_in_foreign(PyObject* instance, PyObject* kept) { detail::add_patient(instance, kept); }
 
 }  // namespace bwrt

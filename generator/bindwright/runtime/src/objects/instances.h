@@ -39,16 +39,7 @@ class Reservation {
 // Frees an embedded wrapper that no longer holds anything.
 void free_wrapper(Object* object);
 
-// What pybind11 makes. It is slower than new_wrapper(), but works for Python subclasses too.
-PyObject* new_instance(PyTypeObject* type);
-
 // The Object in any Python object, or null. With `type`, only an Object of that class or a derived one will do.
 Object* find_object(PyObject* instance, const Type* type = nullptr);
-
-// The C++ object in an instance of a hand-written class that derives from `type`.
-void* foreign_pointer(PyObject* instance, Type* type);
-
-// Keeps `kept` alive for as long as an instance of a hand-written class.
-void keep_in_foreign(PyObject* instance, PyObject* kept);
 
 }  // namespace bwrt

@@ -1,8 +1,10 @@
 // How our structures sit inside pybind11's. Only the files that include this use pybind11::detail, and pybind11 is
-// pinned for their sake.
+// pinned for their sake. This has only its structures: all of pybind11.h takes seconds to compile, so the sources that
+// are compiled for speed reach its functions through objects/pybind11_instances.h.
 #pragma once
 
-#include <pybind11/pybind11.h>
+#include <pybind11/detail/internals.h>
+#include <pybind11/detail/value_and_holder.h>
 
 #include "objects/object.h"
 #include "python/api.h"
@@ -49,23 +51,6 @@ inline Object* object_in(const detail::value_and_holder& part) {
   object->own_links().self = as_python(part.inst);
   object->own_links().type = type;
   return object;
-}
-
-// An instance has one Object for each bound class that its Python class derives from separately.
-template <class Visit>
-void for_each_object(PyObject* self, Visit visit) {
-  if (Object* object = sole_object(self)) {
-    visit(object);
-    return;
-  }
-  for (auto& part : detail::values_and_holders(self)) {
-    if (Object* object = object_in(part)) visit(object);
-  }
-}
-
-// Lets sole_object() find it, if the instance has no other C++ base.
-inline void mark_if_sole(Object* object) {
-  object->instance()->has_sole_object = detail::all_type_info(Py_TYPE(object->self())).size() == 1;
 }
 
 }  // namespace bwrt

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "objects/addresses.h"
+#include "objects/pybind11_instances.h"
 #include "objects/pybind11_internals.h"
 #include "objects/sanitizer.h"
 #include "python/api.h"
@@ -24,13 +25,11 @@ void for_each_offset_base(Object* object, Visit visit) {
 #ifdef Py_GIL_DISABLED
 // The registry is split among several locks there, so only pybind11 itself may touch it.
 void* add_to_registry(Object* object) {
-  detail::register_instance_impl(object->value, pybind11_instance(object));
+  register_address(object->value, object);
   return object;
 }
 
-void remove_from_registry(Object* object, void*) {
-  detail::deregister_instance_impl(object->value, pybind11_instance(object));
-}
+void remove_from_registry(Object* object, void*) { deregister_address(object->value, object); }
 #else
 // Short-lived objects come back at the same few addresses. So an entry that is done with is parked: it stays in the
 // registry, pointing at an instance of no C++ type, and the next wrapper of that address takes it over without hashing.
@@ -69,7 +68,7 @@ void remove_from_registry(Object*, void* place) {
 }  // namespace
 
 BW_NOINLINE void enter_pybind11_registry(Object* object) {
-  for_each_offset_base(object, [&](void* base) { detail::register_instance_impl(base, pybind11_instance(object)); });
+  for_each_offset_base(object, [&](void* base) { register_address(base, object); });
   object->own_links().pybind11_entry = add_to_registry(object);
 }
 
@@ -78,7 +77,7 @@ void leave_pybind11_registry(Object* object) {
   // A hand-written module that took the value has removed the entries itself.
   if (!object->value) return;
   remove_from_registry(object, place);
-  for_each_offset_base(object, [&](void* base) { detail::deregister_instance_impl(base, pybind11_instance(object)); });
+  for_each_offset_base(object, [&](void* base) { deregister_address(base, object); });
 }
 
 }  // namespace bwrt
