@@ -297,6 +297,7 @@ class Other(Declaration, frozen=True, kw_only=True):
     """Something that is only ever reported, such as a class template."""
 
     what: str
+    template: Template | None = None  # of a class template or an alias template
 
     @property
     def kind(self) -> str:

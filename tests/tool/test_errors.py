@@ -97,9 +97,9 @@ def test_no_room_to_write(project):
 
 
 def test_strict_explain_and_unmatched_rules(project):
-    (project / "m.h").write_text("inline int one() { return 1; }\ninline int* many() { return 0; }\n")
-    assert "m.h:2: many()" in bindwright("generate", ".", "--strict", cwd=project, status=1)
-    assert "to bind it: `length`" in bindwright("explain", ".", "many", cwd=project)
+    (project / "m.h").write_text("inline int one() { return 1; }\ninline int many(int, ...) { return 0; }\n")
+    assert "m.h:2: many(int, ...)" in bindwright("generate", ".", "--strict", cwd=project, status=1)
+    assert "to bind it: a rule that lists the types" in bindwright("explain", ".", "many", cwd=project)
     (project / "bindwright.toml").write_text(GOOD + '[[rule]]\nmatch = ["many", "onne"]\nskip = true\n')
     assert "bindwright.toml:3: 'onne' matches nothing. Did you mean one" in bindwright(
         "generate", ".", "--strict", cwd=project

@@ -37,9 +37,7 @@ def thunks_needing(missing: set[str], objects: Iterable[Path]) -> dict[str, Unbi
             continue
         users, names = system.section_references(path)
         for symbol in sorted(missing & users.keys()):
-            verdict = Unbindable(
-                f"it needs {symbol}, which no library exports", "link the library that defines it", Cause.NOT_EXPORTED
-            )
+            verdict = Unbindable(f"it needs {symbol}, which no library exports", hints.LINK, Cause.NOT_EXPORTED)
             reached, waiting = {symbol}, [symbol]
             while waiting:
                 for section in users.get(waiting.pop(), set()) - reached:

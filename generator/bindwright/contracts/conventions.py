@@ -181,6 +181,12 @@ def find_callback_counts(parameters: Sequence[Parameter]) -> dict[int, int]:
     return links
 
 
+def is_command_line(parameters: Sequence[Parameter], at: int) -> bool:
+    """Say whether a pointer is the `argv` that follows an `argc`."""
+    pair = [(one.name, one.type.kind) for one in parameters[max(at - 1, 0) : at + 1]]
+    return pair == [("argc", Kind.INT), ("argv", Kind.POINTER)]
+
+
 def ends_in_null(parameter: Parameter) -> bool:
     """Say whether a pointer to strings that has no count is a list of them, and so is no output."""
     type = parameter.type

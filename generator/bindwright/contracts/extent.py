@@ -17,6 +17,9 @@ def of_parameters(subject: Subject) -> Iterator[Fact]:
     for at, target in subject.pointers:
         if _is_stated(subject, at):
             settled.add(at)
+        elif conventions.is_command_line(subject.function.parameters, at):
+            settled.add(at)  # whatever the body shows, as it may also read the null that follows
+            yield Fact(at, "count", at - 1, "convention")
         elif subject.summary:
             facts = list(_from_body(subject, at, target))
             yield from facts

@@ -22,6 +22,7 @@ from bindwright.parse.functions import (
 )
 from bindwright.parse.libclang import access, lib
 from bindwright.parse.macros import read_macro
+from bindwright.parse.templates import read_class_template
 from bindwright.parse.types import ALIASES, RECORDS, TypeReader
 
 _GROUPS = libclang.kinds("NAMESPACE", "LINKAGE_SPEC", "UNEXPOSED_DECL")
@@ -153,7 +154,7 @@ class DeclarationReader:
         elif kind in (_VARIABLE, _FIELD) and not _is_padding(cursor):
             yield self._variable(cursor)
         elif kind in _TEMPLATES:
-            yield Other(**self.functions.place(cursor), what=_TEMPLATES[kind])
+            yield Other(**self.functions.place(cursor), what=_TEMPLATES[kind], template=read_class_template(cursor))
         elif kind == _USING:
             yield from self._using(cursor)
 

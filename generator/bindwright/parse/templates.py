@@ -1,4 +1,4 @@
-"""Reads what a function template's instances can be made from."""
+"""Reads what a template's instances can be made from."""
 
 import re
 from collections.abc import Sequence
@@ -35,6 +35,12 @@ def read_template(cursor: Cursor, parameters: Sequence[Parameter], header: Heade
         own.append(TemplateParameter("", placeholder, is_pack=is_pack))
     has_defaults = bool(own) and own[0].has_default and all(one.has_default or one.is_pack for one in own)
     return Template(has_defaults, tuple(own), _declared_instances(header).get(libclang.name(cursor), ()))
+
+
+def read_class_template(cursor: Cursor) -> Template:
+    written = (child for child in libclang.children(cursor) if libclang.kind(child) in TEMPLATE_PARAMETERS)
+    own = tuple(_parameter(child, _depth(cursor), index) for index, child in enumerate(written))
+    return Template(bool(own) and all(one.has_default for one in own), own)
 
 
 def _depth(cursor: Cursor) -> int:

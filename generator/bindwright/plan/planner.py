@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 
 from bindwright.contracts.stage import infer_contracts
 from bindwright.evidence import Evidence
-from bindwright.model import Compiler, Declaration, Function, Macro, Record, Unit
+from bindwright.model import Compiler, Declaration, Function, Macro, Other, Record, Unit
 from bindwright.plan import families
 from bindwright.plan.assembly import assemble
 from bindwright.plan.data import hints
@@ -125,20 +125,15 @@ def _outcomes(
 
 
 def _with_example(declaration: Declaration, skip: Unbindable | None) -> Unbindable | None:
-    """Fit the hint for a function template to its own parameters."""
-    if not (
-        skip
-        and skip.hint
-        and skip.cause is Cause.TEMPLATE
-        and isinstance(declaration, Function)
-        and declaration.template
-    ):
+    """Fit the hint for a template to its own parameters."""
+    template = declaration.template if isinstance(declaration, Function | Other) else None
+    if not (template and skip and skip.hint and skip.cause is Cause.TEMPLATE):
         return skip
-    if declaration.role == "constructor":  # whose arguments can only be deduced
+    if isinstance(declaration, Function) and declaration.role == "constructor":  # whose arguments can only be deduced
         types = (one.type for one in declaration.parameters if not one.default)
         example = f"({', '.join('int' if 'parameter-' in type.name else type.spelling for type in types)})"
     else:
-        own = [one for one in declaration.template.parameters if not one.has_default]
+        own = [one for one in template.parameters if not one.has_default]
         example = f"<{', '.join('int' if one.is_type else '1' for one in own)}>"
     return Unbindable(skip.reason, hints.instances(example), skip.cause)
 

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from bindwright.model import STRING, Kind, Type
 from bindwright.plan.calls.argument import Argument, Site
+from bindwright.plan.data import hints
 from bindwright.plan.data.call_code import Passing
 from bindwright.plan.data.outcomes import Unbindable
 from bindwright.plan.data.values import Rank
@@ -24,7 +25,7 @@ def read_only(inventory: Inventory, site: Site, type: Type) -> Argument:
     if not value.is_object:
         return site.passing(value, Passing.VALUE)
     if not value.copyable and not value.movable:
-        raise Unbindable(f"`{value.type.name}` can be neither copied nor moved into it")
+        raise Unbindable(f"`{value.type.name}` can be neither copied nor moved into it", hints.ADAPTER)
     if value.copyable and not site.rule.consumed:
         return site.passing(value, Passing.COPY if type.kind is Kind.RVALUE else Passing.VALUE, UseFlag.CONST)
     return site.passing(value, Passing.MOVE, UseFlag.MOVED)

@@ -52,7 +52,7 @@ def _require_callable(inventory: Inventory, function: Function) -> None:
     if function.deleted:
         raise deleted()
     if function.reference_qualifier == "&&":
-        raise Unbindable("it can be called only on a temporary")
+        raise Unbindable("it can be called only on a temporary", hints.ADAPTER)
     inventory.require_symbol(function.symbol)
     for symbol, name in sorted(function.body_symbols):
         inventory.require_symbol(symbol, f"`{name}`, which it calls")

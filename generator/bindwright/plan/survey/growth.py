@@ -9,12 +9,11 @@ from collections import Counter
 from msgspec import Struct
 
 from bindwright.model import Type
+from bindwright.plan.data import hints
 from bindwright.plan.data.outcomes import Cause, Unbindable
 
 MOST_DESCENDANTS = 64
 MOST_STEPS = 16
-
-_CURE = "an alias that names the instance"
 
 
 class _Lineage(Struct, frozen=True):
@@ -61,7 +60,7 @@ class Growth:
     def warnings(self) -> list[str]:
         return [
             f"the instances of {template} that {origin.name} leads to multiply, perhaps without end, so only the "
-            f"nearest are bound. To bind another, add {_CURE}."
+            f"nearest are bound. To bind another, add {hints.ALIAS}."
             for template, origin in self._endless.items()
         ]
 
@@ -71,7 +70,7 @@ class Growth:
         if is_spent or template in self._endless:
             self._endless.setdefault(template, origin)
             reason = f"the instances of `{template}` multiply, perhaps without end"
-            self._refused[type.name] = Unbindable(reason, _CURE, Cause.TEMPLATE)
+            self._refused[type.name] = Unbindable(reason, hints.ALIAS, Cause.TEMPLATE)
             return False
         self._descendants[origin.name] += 1
         return True

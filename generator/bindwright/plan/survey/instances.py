@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from bindwright.cpp_text import split_arguments
 from bindwright.model import Alias, Compiler, Declaration, Function, Name, Other, Type, Variable
+from bindwright.plan.data import hints
 from bindwright.plan.data.outcomes import Cause, Outcome, Unbindable, deleted
 from bindwright.plan.hierarchy import Hierarchy
 from bindwright.plan.patterns import Pattern
@@ -18,12 +19,10 @@ from bindwright.spelling import spell, spell_name
 
 Arguments = tuple[Type | str, ...]  # text is from a rule
 
-_NO_INSTANCES = Unbindable(
-    "it is a template", 'a rule that lists its instances, such as `instances = ["<int>"]`', Cause.TEMPLATE
-)
+_NO_INSTANCES = Unbindable("it is a template", hints.instances("<int>"), Cause.TEMPLATE)
 _ONLY_INSTANCES = Unbindable(
     "only the instances of a template can be bound",
-    'an alias that names an instance, or a rule such as `instances = { IntBox = "<int>" }`',
+    hints.instances("<int>"),
     Cause.TEMPLATE,
 )
 _TEMPLATE_PARAMETER = re.compile(r"type-parameter-\d+-(\d+)")  # as clang prints one

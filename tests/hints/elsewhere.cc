@@ -1,0 +1,3 @@
+namespace demo {
+int elsewhere(int number) { return number + 1; }
+}  // namespace demo

@@ -1,0 +1,6 @@
+#pragma once
+namespace demo {
+struct Late {
+  int hour = 11;
+};
+}  // namespace demo
