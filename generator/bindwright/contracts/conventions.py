@@ -12,6 +12,17 @@ _ANY_ARRAY = {"data", "buf", "buffer", "array", "items", "elements", "elems", "v
 _NAMES = {"name", "path", "filename", "file", "font", "url", "uri", "format", "fmt", "dir", "mode"}
 _CONTEXTS = {"user", "userdata", "context", "ctx", "opaque", "cookie", "arg", "handle", "closure"}
 _SINGLE = {"options", "opts", "settings", "params", "status", "flags", "stats", "attrs", "error", "result"}
+_ONE_INTEGER = {"major", "minor", "patch", "micro", "version", "status", "code", "errcode", "errorcode", "errno"}
+_ONE_INTEGER |= {"type", "written", "read", "channels", "stride", "pitch", "rows", "cols", "columns", "line", "column"}
+_ONE_NUMBER = {"width", "height", "depth", "error", "err", "x", "y", "z", "w", "h", "dx", "dy", "offset", "erroroffset"}
+_MANY = {"array", "list", "buf", "buffer", "table", "vector", "vec", "per", "each", "all"}
+_TEXT = {"char", "text", "str", "string", "sptr", "utf"}
+_UNSIGNED = {"u", "unsigned", "byte", "octet"}
+_WRITTEN_TO = {"dst", "dest", "destination", "to", "target", "data", "err", "error", "errmsg", "ptr", "mem"}
+_CALLABLES = {"f", "fn", "fun", "func", "function", "functor", "callable", "callback", "cb", "pred", "predicate"}
+_NO_VALUE = {"it", "iter", "iterator", "sentinel", "compare", "comparator", "visitor", "handler", "alloc"}
+_NO_VALUE |= {"allocator", "deleter"}
+_NO_VALUE |= {"stream", "traits", "policy", "factory", "sink", "mutex", "clock", "duration", "char", "sax", "archive"}
 _STORES = re.compile(r"(?i)(^|_)(set|attach|register|install|add|init|reset|use|bind)|inplace")
 _OPPOSITES = {"remove": "add", "unregister": "register", "detach": "attach", "unsubscribe": "subscribe"}
 
@@ -155,6 +166,83 @@ def find_counts(parameters: Sequence[Parameter], settled: Container[int] = ()) -
     return links
 
 
+def find_callback_counts(parameters: Sequence[Parameter]) -> dict[int, int]:
+    """A callback's parameters often have no names, and C gives it `(int, char**)` as it gives `main`."""
+    links = {at: count for at, count in find_counts(parameters).items() if parameters[count].type.kind is Kind.INT}
+    count = None
+    for at, parameter in enumerate(parameters):
+        type = parameter.type
+        if type.kind is Kind.POINTER and type.target.kind is Kind.POINTER and count is not None:
+            is_output = looks_like_output(parameter) or (at > count + 1 and type != parameters[at - 1].type)
+            if not is_output and (not parameter.name or _counted_thing(parameters[count]) is not None):
+                links.setdefault(at, count)
+        else:
+            count = at if type.kind is Kind.INT and type.size >= 4 else None
+    return links
+
+
+def is_command_line(parameters: Sequence[Parameter], at: int) -> bool:
+    """Say whether a pointer is the `argv` that follows an `argc`."""
+    pair = [(one.name, one.type.kind) for one in parameters[max(at - 1, 0) : at + 1]]
+    return pair == [("argc", Kind.INT), ("argv", Kind.POINTER)]
+
+
+def ends_in_null(parameter: Parameter) -> bool:
+    """Say whether a pointer to strings that has no count is a list of them, and so is no output."""
+    type = parameter.type
+    if type.kind is not Kind.POINTER or type.target.name not in ("char *", "const char *"):
+        return False
+    is_named_as_list = parameter.name in ("argv", "envp", "attr") or _is_plural(parameter.name)
+    return type.target.const or (type.target.target.const and is_named_as_list and not looks_like_output(parameter))
+
+
+def is_named_as_text(written_type: str) -> bool:
+    """As `xmlChar*` is, and neither `unsigned char*` nor `guchar*`."""
+    parts = words(re.sub(r"\b(const|(un)?signed char)\b", "", written_type))
+    return not _TEXT.isdisjoint(parts) and _UNSIGNED.isdisjoint(parts)
+
+
+def gives_text(function: Function) -> bool:
+    """Say whether a returned pointer to bytes is text."""
+    is_named_so = not (_TEXT - {"char"}).isdisjoint(words(function.name)[-2:]) and function.result.target.const
+    return is_named_so or is_named_as_text(function.written_result)
+
+
+def may_be_read_text(function: Function, at: int) -> bool:
+    parameter = function.parameters[at]
+    is_buffer = looks_like_output(parameter) or not _WRITTEN_TO.isdisjoint(words(parameter.name))
+    return not is_buffer and not parameter.extent and not re.search(r"buf|cpy|cat$", parameter.name + function.name)
+
+
+def is_like_printf(function: Function) -> bool:
+    is_format = not {"fmt", "format", "msg", "message"}.isdisjoint(words(function.parameters[-1].name))
+    name = function.name.lower()
+    return "printf" in name or (is_format and not re.search(r"scan|pack|parse|build", name))
+
+
+def is_internal(scope: str, name: str) -> bool:
+    """Say whether a name says that the library's users are not meant to call it."""
+    namespaces = scope.partition("<")[0].split("::")
+    return name.startswith("_") or any(
+        re.fullmatch(r"_*(details?|internal|impl|priv(ate)?)_*|\w+_internal", one) for one in namespaces
+    )
+
+
+def kind_of_template_parameter(name: str, parameters: Sequence[Parameter]) -> str:
+    """Return "callable", "collection" or "other" if no plain value will do for it, and else "value".
+
+    `parameters` are those of the function that have it as their type.
+    """
+    last = [word for word in words(name) if word not in ("t", "type") and not word.isdigit()][-1:]
+    if not _CALLABLES.isdisjoint(
+        [*last, *(word for one in parameters for word in words(one.name)[-1:] if word != "f")]
+    ):
+        return "callable"
+    if not {"container", "range", "sequence", "seq", "vector", "collection"}.isdisjoint(last):
+        return "collection"
+    return "value" if _NO_VALUE.isdisjoint(last) else "other"
+
+
 def counts_bytes(count: Parameter) -> bool:
     return not {"bytes", "nbytes", "cb"}.isdisjoint(words(count.name))
 
@@ -181,6 +269,35 @@ def _is_range(first: Parameter, second: Parameter) -> bool:
 def looks_like_output(parameter: Parameter) -> bool:
     parts = words(parameter.name)
     return bool(parts) and (parts[0] in ("out", "output", "result", "ret", "retval") or parts[-1] == "out")
+
+
+def may_receive_one_number(parameters: Sequence[Parameter], at: int) -> bool:
+    """Say whether a pointer is named for a single number, as `int* width` is and `float* result` is not."""
+    parameter, parts = parameters[at], words(parameters[at].name)
+    target = parameter.type.target
+    if target.kind not in (Kind.BOOL, Kind.INT, Kind.FLOAT) or (target.kind is Kind.INT and target.size == 1):
+        return False
+    parts = [word for word in parts if word not in ("out", "p", "ptr", "ret", "return") and not word.isdigit()]
+    if not parts or not _MANY.isdisjoint(parts):
+        return False
+    if target.kind is not Kind.FLOAT and parts[0] in ("num", "n", "nb", "is", "has") and parts[1:]:
+        return True
+    is_measure = target.kind is not Kind.FLOAT and parts[-1] in _LENGTHS - {"bytes"} | _ONE_INTEGER
+    # Beside a count, `double* x` is as likely to be all of the coordinates.
+    has_count = any(
+        one.type.kind is Kind.INT and (_counted_thing(one) is not None or len(one.name) < 2) for one in parameters
+    )
+    return (is_measure or parts[-1] in _ONE_NUMBER) and not (has_count and not _follows_output(parameters, at))
+
+
+def _follows_output(parameters: Sequence[Parameter], at: int) -> bool:
+    before = parameters[at - 1].type if at else None
+    return before is not None and before.kind is Kind.POINTER and before.target.kind is Kind.POINTER
+
+
+def scans_into_its_pack(function: Function) -> bool:
+    """As `scan(text, &number, &word)` does."""
+    return not {"scan", "scanf", "sscanf", "match", "consume", "extract"}.isdisjoint(words(function.name))
 
 
 def suggests_storing(name: str) -> bool:

@@ -4,10 +4,12 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from bindwright.model import Declaration, Function
 from bindwright.plan.data.outcomes import Outcome, Unbindable
-from bindwright.plan.data.rows import CallRow, OperationRow, Row, SupplementRow
+from bindwright.plan.data.rows import CallRow, OperationRow, Row, SupplementRow, turned_off
 from bindwright.plan.data.tables import Plan, Table
 from bindwright.plan.data.uses import ALL, NO_NEED, READ, Need, needs_of
+from bindwright.plan.members.refusals import with_refusals, without_refusals
 from bindwright.plan.python_names import split_key
 from bindwright.vocabulary import Operation, Supplement, TableKind, UseFlag, Verb
 
@@ -16,11 +18,13 @@ _FREED = UseFlag.OWNED | UseFlag.PROVISIONAL | UseFlag.DELETABLE
 
 
 def prune(plan: Plan, failures: Failures) -> Plan:
+    plan = replace(plan, tables=list(map(without_refusals, plan.tables)))
     losses = _Losses(plan.tables, failures)
     needs = _find_needs(plan, losses)
     kept = [table for table in plan.tables if table.kind is TableKind.NAMESPACE or table.key in needs]
     tables = [_without_losses(table, needs.get(table.key, ALL), losses) for table in kept]
-    return replace(plan, tables=tables, outcomes=_update_outcomes(plan, tables, losses))
+    outcomes = _update_outcomes(plan, tables, losses)
+    return replace(plan, tables=with_refusals(tables, outcomes.values()), outcomes=outcomes)
 
 
 class _Losses:
@@ -109,6 +113,8 @@ def _without_losses(table: Table, need: Need, losses: _Losses) -> Table:
             for lost in [one for one in row.supplements if losses.of_row(table, one)]:
                 row = _without_supplement(row, lost)
         rows.append(row)
+    if any(row.name == "__iter__" for row in table.rows) and not any(row.name == "__iter__" for row in rows):
+        rows.append(turned_off("__iter__"))  # or Python would count up through `__getitem__`, without end
     overrider = table.overrider
     if overrider and any(isinstance(row, CallRow) and row.verb is Verb.INIT_SUBCLASS for row in rows):
         overrider = replace(overrider, overrides=tuple(o for o in overrider.overrides if not losses.of_row(table, o)))
@@ -144,11 +150,22 @@ def _update_outcomes(plan: Plan, kept: list[Table], losses: _Losses) -> dict[str
             lost[table.declaration] = of_type
         for row in table.rows:
             if verdict := losses.of_row(table, row) or of_type:
-                lost |= dict.fromkeys(row.declarations, verdict)
+                first = plan.outcomes.get(row.declarations[0]) if row.declarations else None
+                # A default instance says nothing of its template, which a rule may have better arguments for.
+                lost |= dict.fromkeys(
+                    row.declarations[:1] if first and _is_default(first.declaration) else row.declarations, verdict
+                )
     outcomes = dict(plan.outcomes)
     for key, outcome in plan.outcomes.items():
         if key in bound:
             outcomes[key] = replace(outcome, python=bound[key].lstrip("."), skip=None)
         elif key in lost:
             outcomes[key] = replace(outcome, python="", skip=lost[key])
-    return outcomes
+    # Nobody asked for a default instance, so one that cannot be bound is not missed.
+    return {
+        key: outcome for key, outcome in outcomes.items() if not (outcome.skip and _is_default(outcome.declaration))
+    }
+
+
+def _is_default(declaration: Declaration) -> bool:
+    return isinstance(declaration, Function) and declaration.is_default_instance

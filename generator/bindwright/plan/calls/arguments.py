@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 
-from bindwright.model import Function, Kind, Type
+from bindwright.model import CHAR, Function, Kind, Type
 from bindwright.plan.calls import buffers, c_callbacks, inputs, pointers
 from bindwright.plan.calls.argument import Argument, Site
 from bindwright.plan.calls.outputs import Forms, forms_of, is_ruled_capacity
+from bindwright.plan.data import hints
+from bindwright.plan.data.annotations import CALLABLE, ELLIPSIS
 from bindwright.plan.data.call_code import Passing
 from bindwright.plan.data.outcomes import Cause, Unbindable
 from bindwright.plan.data.uses import flags_where
 from bindwright.plan.data.values import COLLECTIONS
 from bindwright.plan.inventory import Inventory
+from bindwright.plan.likeness import STREAMS
 from bindwright.vocabulary import UseFlag
 
 
@@ -46,6 +49,12 @@ class _Planner:
         argument = self._of_type(site, type)
         if type is not written:
             argument = argument.with_code(cast=written)
+        if site.rule.format and self._function.variadic:
+            argument = argument.refusing_none().with_code(is_format=True)
+        if callables := [
+            one for one in argument.accepts.choices if one.is_a(CALLABLE) and one.arguments[0] != ELLIPSIS
+        ]:
+            argument = argument.with_use(arity=len(callables[0].arguments[0].arguments))
         if self._can_be_filled_in(site):
             argument = argument.plus(UseFlag.COUNT)
         return _with_effects(site, argument.refusing_none() if _refuses_null(site) else argument)
@@ -59,6 +68,8 @@ class _Planner:
 
     def _ruled_type(self, site: Site) -> Type:
         type = self._inventory.selection.casts[site.rule.cast] if site.rule.cast else site.parameter.type
+        if site.rule.text and type.kind is Kind.POINTER and type.target.kind is Kind.POINTER:
+            return CHAR.with_const(type.target.target.const).pointer().with_const(type.target.const).pointer()
         if site.rule.const is None or not (type.is_reference or type.kind is Kind.POINTER):
             return type
         target = type.target.with_const(site.rule.const)
@@ -67,10 +78,15 @@ class _Planner:
     def _of_type(self, site: Site, type: Type) -> Argument:
         inventory, rule = self._inventory, site.rule
         if "__va_list_tag" in type.name:
-            raise Unbindable("it takes a va_list", "an adapter function with fixed parameters", Cause.VARIADIC)
+            raise Unbindable("it takes a va_list", hints.ADAPTER, Cause.VARIADIC)
         if site.name in self._callbacks.values():
             return c_callbacks.with_user_data(inventory, site, type)
-        is_stream = type.kind in (Kind.POINTER, Kind.REFERENCE) and type.target.name in inputs.STREAMS
+        if type.is_function_pointer:
+            return c_callbacks.by_entry_point(inventory, site, type)
+        if type.is_reference and type.target.kind is Kind.FUNCTION:
+            pointer = c_callbacks.by_entry_point(inventory, site, type.target.pointer())
+            return pointer.refusing_none().with_code(is_dereferenced=True)
+        is_stream = type.kind in (Kind.POINTER, Kind.REFERENCE) and type.target.name in STREAMS
         if is_stream and (rule.direction or not self._may_keep_a_stream()):
             return inputs.stream(inventory, site, type)
         if type.referent.template == "std::initializer_list":
@@ -94,7 +110,7 @@ class _Planner:
     def _may_keep_a_stream(self) -> bool:
         """The stream lasts for one call, so it is no use to a class that would hold on to it."""
         held = self._inventory.points_to(self._function.scope)
-        return self._function.role == "constructor" or not held.isdisjoint(inputs.STREAMS)
+        return self._function.role == "constructor" or not held.isdisjoint(STREAMS)
 
 
 def _refuses_null(site: Site) -> bool:

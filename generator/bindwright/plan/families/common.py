@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 
 from bindwright.model import Kind, Type
+from bindwright.plan.data import hints
 from bindwright.plan.data.annotations import Annotation
 from bindwright.plan.data.carriers import Carriage, Carrier
 from bindwright.plan.data.outcomes import Unbindable
@@ -29,7 +30,7 @@ class Draft:
     def __init__(self, inventory: Inventory, kind: TableKind, subject: Subject) -> None:
         self.kind, self.type = kind, subject.type
         named = inventory.names.own_key(self.type.name)
-        self.key = named or _key_from_type(self.type)
+        self.key = named or key_from_type(self.type)
         self.flags = NO_TYPE_FLAGS if named else TypeFlag.UNNAMED
         self.operations = Operations(self.key, subject)
         self.includes = [_HEADERS[self.type.template]] if self.type.template in _HEADERS else []
@@ -77,7 +78,7 @@ class Draft:
         )
 
 
-def _key_from_type(type: Type) -> str:
+def key_from_type(type: Type) -> str:
     if type.name == "bwrt::Span<unsigned char>":
         return MEMORY_KEY
     short = type.name.replace("std::", "").replace(", ", ",").replace(" *", "*").replace(" &", "&")
@@ -89,5 +90,5 @@ def _key_from_type(type: Type) -> str:
 def unsupported(type: Type) -> Unbindable:
     if type.is_standard:
         reason = f"`{type.name}` is of the standard library, and has no Python form"
-        return Unbindable(reason, "`caster`, or an adapter")
-    return Unbindable(f"`{type.name}` has no Python form", "`cast`, `caster`, or an adapter function")
+        return Unbindable(reason, hints.CASTER)
+    return Unbindable(f"`{type.name}` has no Python form", hints.ADAPTER)

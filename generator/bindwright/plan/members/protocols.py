@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from bindwright.model import SIZE, Function, Name, Record, Variable
+from bindwright.model import SIZE, Function, Name, Record, Type, Variable
 from bindwright.plan.calls.call import Call, this_of
 from bindwright.plan.calls.planning import plan_call
+from bindwright.plan.calls.results import plan_result
 from bindwright.plan.data.call_code import Callee, Invocation
-from bindwright.plan.data.rows import CallRow, DataRow, Row
-from bindwright.plan.data.uses import Literal
+from bindwright.plan.data.outcomes import Unbindable
+from bindwright.plan.data.rows import CallRow, Row, turned_off
 from bindwright.plan.inventory import Inventory
 from bindwright.plan.members.operators import size_method
 from bindwright.vocabulary import Verb
@@ -20,16 +21,12 @@ def implied_rows(inventory: Inventory, record: Record, rows: Sequence[Row]) -> I
     if wants_length and (size := size_method(inventory, record.type)):
         yield from _returning_size(inventory, record, "__len__", Callee(Invocation.METHOD, Name("size")), size.const)
     if "__eq__" in names and "__hash__" not in names:
-        yield _turned_off("__hash__")
+        yield turned_off("__hash__")
         if _is_immutable(inventory, record):
             # The later row wins, if it compiles.
             yield from _returning_size(inventory, record, "__hash__", Callee(Invocation.HASH, type=record.type), True)
     if "__getitem__" in names and "__iter__" not in names and not _iteration_ends(inventory, record, rows):
-        yield _turned_off("__iter__")
-
-
-def _turned_off(name: str) -> DataRow:
-    return DataRow(verb=Verb.VALUE, name=name, value=Literal(None))
+        yield turned_off("__iter__")
 
 
 def _returning_size(inventory: Inventory, record: Record, name: str, callee: Callee, const: bool) -> list[CallRow]:
@@ -43,9 +40,19 @@ def _iteration_ends(inventory: Inventory, record: Record, rows: Sequence[Row]) -
     """With no `__iter__`, Python counts up through `__getitem__` until that raises IndexError."""
     items = inventory.selection.items
     ancestors = inventory.hierarchy.ancestors(record.type.name)
-    inherits_iteration = any((name, const) in items for name in ancestors for const in (False, True))
+    bases = [name for name in ancestors if name != record.type.name]
+    inherits_iteration = any(
+        _can_cross(inventory, items.get((name, const))) for name in bases for const in (False, True)
+    )
     subscripts = (row for row in rows if isinstance(row, CallRow) and row.name == "__getitem__")
     return inherits_iteration or any(row.checks_index for row in subscripts)
+
+
+def _can_cross(inventory: Inventory, item: Type | None) -> bool:
+    try:
+        return item is not None and bool(plan_result(inventory, item, raises=False))
+    except Unbindable:
+        return False
 
 
 def _is_immutable(inventory: Inventory, record: Record) -> bool:

@@ -67,7 +67,7 @@ inline void text(Slot& slot, const Text& value) {
 template <class Text>
 inline void literal(Slot& slot, const Text& value) {
   slot.p = pointer(value);
-  slot.n = __is_same(Text, const char*) ? __builtin_strlen(value) : sizeof(value) - 1;
+  slot.n = __is_same(Text, decltype(+value)) ? __builtin_strlen(static_cast<char*>(slot.p)) : sizeof(value) - 1;
 }
 
 template <class T>
@@ -448,3 +448,5 @@ class Callback {
 // `::new (slots[0]) T` constructs in the room that the slot points to, or on the heap if that is null.
 void* operator new(std::size_t size, bwrt::Slot& room);
 void operator delete(void* memory, bwrt::Slot& room);
+
+#include "idioms.h"

@@ -1,18 +1,17 @@
-#include "tables/kinds.h"
-#include "tables/signature.h"
-
 #include <algorithm>
 #include <cstdlib>
 
 #include "python/api.h"
 #include "python/reference.h"
 #include "python/text.h"
+#include "tables/contract.h"
 #include "tables/enumerators.h"
+#include "tables/kinds.h"
 #include "tables/literals.h"
 #include "tables/registry.h"
 #include "tables/rows.h"
+#include "tables/signature.h"
 #include "vocabulary.h"
-#include "tables/contract.h"
 
 namespace bwrt {
 namespace {
@@ -47,6 +46,9 @@ void apply_setting(Use& use, Setting setting, std::string_view value) {
       break;
     case Setting::Least:
       use.min_length = std::atoll(value.data());
+      break;
+    case Setting::Arity:
+      use.arity = std::atoi(value.data());
       break;
     case Setting::Default:
       use.default_value = parse_default(use, value);
