@@ -12,7 +12,7 @@ import pytest
 from running import bindwright, python
 
 HERE = Path(__file__).parent
-COMPILER = shlex.split(os.environ.get("CXX", "c++"))
+COMPILER = [*shlex.split(os.environ.get("CXX", "c++")), *shlex.split(os.environ.get("CXXFLAGS", ""))]
 HAND_WRITTEN = """
 #include <pybind11/pybind11.h>
 #include "zoo.h"
