@@ -3,10 +3,12 @@
 import itertools
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
 import sys
+import textwrap
 import time
 from pathlib import Path
 
@@ -215,3 +217,64 @@ def test_ccache_hits_across_two_checkouts(tmp_path):
     stats = subprocess.check_output(["ccache", "--print-stats"], env=os.environ | env, text=True)
     counts = dict(line.split("\t") for line in stats.splitlines())
     assert counts["cache_miss"] == "0" and int(counts["direct_cache_hit"]) + int(counts["preprocessed_cache_hit"]) == 2
+
+
+def test_what_libclang_answered_is_kept_until_a_header_changes(tmp_path):
+    def bound(rules=""):
+        write(tmp_path, {"bindwright.toml": f'module = "m"\nheaders = ["m.h"]\n{rules}'})
+        bindwright("generate", ".", cwd=tmp_path, env={"BINDWRIGHT_CACHE": str(tmp_path / "cache")})
+        return {row["name"] for row in report(tmp_path / "generated", "m") if row["status"] == "bound"}
+
+    def trials():
+        return {*(tmp_path / "cache" / "trials").iterdir()}
+
+    header = """
+        #if __has_include("complete.h")
+        struct Item { int n; };
+        #else
+        struct Item {};
+        #endif
+        template <class T> struct Box { int get() { return T().n; } };
+        using Items = Box<Item>;
+    """
+    write(tmp_path, {"m.h": textwrap.dedent(header) + "".join(f"inline void f{n}() {{}}\n" for n in range(8000))})
+    assert "Box<Item>::get" not in bound()
+    before = trials()
+    assert "f0" not in bound('[[rule]]\nmatch = "f0"\nskip = true')
+    assert 0 < len(trials() - before) <= len(before) / 2
+    write(tmp_path, {"complete.h": ""})
+    assert "Box<Item>::get" in bound()
+
+
+@pytest.mark.parametrize("refusing", ["both", "the compiler"])
+def test_an_error_in_an_implicit_assignment_costs_only_its_users(tmp_path, refusing):
+    """Neither says which line needed the assignment. Only the compiler is given -O2."""
+    header = f"""
+        template <class T> struct Array {{
+          Array& operator=(const Array&) {{ fill(); return *this; }}
+         private:
+          void fill() {{
+        #if {"1" if refusing == "both" else "defined(__OPTIMIZE__)"}
+            T::missing();
+        #endif
+          }}
+        }};
+        template <class T> struct Map {{ Array<T> keys; }};
+        struct First {{ Map<int> map; int n = 1; }};
+        struct Second {{ virtual ~Second() = default; virtual int n() {{ return 2; }} protected: Map<int> map; }};
+        inline int value() {{ return 3; }}
+    """
+    write(tmp_path, {"m.h": header})
+    output = bindwright("build", "m.h", cwd=tmp_path)
+    assert ("Looking for" in output) == (refusing == "the compiler")
+    assert value(tmp_path, "m.First().n, m.Second().n(), m.value(), m.First().map is not None") == "1 2 3 True"
+
+
+def test_plain_fields_need_no_code(tmp_path):
+    write(
+        tmp_path, {"m.h": "struct Point { double x = 1; bool on = true; };\nstruct Line { Point start; short n = 2; };"}
+    )
+    bindwright("build", "m.h", cwd=tmp_path)
+    code = "".join(path.read_text() for path in (tmp_path / "build").glob(".bindwright-build/m/shard*.cc"))
+    assert re.findall(r"static void bw_\w+?_([gs]et_[a-z]+)_", code) == ["set_start"]
+    assert value(tmp_path, "m.Line().start.x, m.Line().start.on, m.Line().n") == "1.0 True 2"

@@ -12,6 +12,10 @@ from bindwright.render.cpp.sources import Source
 _THUNK = re.compile(r"_ZL\d+(bw_\w+?_[0-9a-f]{8}(?:_(?:default|deleter)\d+)?)P")
 
 
+def refusal(message: str) -> Unbindable:
+    return Unbindable(f"the compiler refused it: {message}", hints.ADAPTER, Cause.COMPILER)
+
+
 def refused_thunks(output: str, sources: Mapping[str, Source]) -> dict[str, Unbindable]:
     owners = {name: source.owners_of_lines() for name, source in sources.items()}
     refused: dict[str, Unbindable] = {}
@@ -25,7 +29,7 @@ def refused_thunks(output: str, sources: Mapping[str, Source]) -> dict[str, Unbi
         # GCC names the user before the error, and clang in a note after it.
         _, message = min(errors, key=lambda error: (error[0] > at if is_note else error[0] < at, abs(error[0] - at)))
         if thunk := owners[place[1]][int(place[2]) - 1]:
-            refused.setdefault(thunk, Unbindable(f"the compiler refused it: {message}", hints.ADAPTER, Cause.COMPILER))
+            refused.setdefault(thunk, refusal(message))
     return refused
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 
 from bindwright.compile import blame
+from bindwright.compile.bisecting import thunks_at_fault
 from bindwright.compile.commands import compile_command, python_includes
 from bindwright.compile.linking import Linker
 from bindwright.compile.ninja import NinjaFile, failure
@@ -69,7 +70,7 @@ class ModuleBuilder:
         shards = sorted((name for name in files if name.endswith(".cc")), key=lambda name: -len(texts[name]))
         build = self._ninja_file(shards, shares_variables=bool(linker.shared_libraries))
         if output := build.run(self._project.options.jobs, self._progress, "Compiling"):
-            if refused := blame.refused_thunks(output, files):
+            if refused := blame.refused_thunks(output, files) or self._bisect(build, output, files):
                 return refused
             raise failure("the module does not build", output, _CURE)
         self._read.update(build.files_read())
@@ -85,6 +86,14 @@ class ModuleBuilder:
             cause = f"the headers' own static data, or a library, needs {names}, which nothing defines"
             raise BindwrightError(cause, "Link the library that does, with -l or --pkg-config.")
         return unlinked
+
+    def _bisect(self, build: NinjaFile, output: str, files: dict[str, Source]) -> dict[str, Unbindable]:
+        found: dict[str, Unbindable] = {}
+        for name, command in build.commands_that_failed(output).items():
+            if name in files:
+                self._progress.step(f"Looking for what the compiler refuses in {name}")
+                found |= thunks_at_fault(files[name], command, self._folder)
+        return found
 
     def _ninja_file(self, shards: list[str], *, shares_variables: bool) -> NinjaFile:
         project, toolchain = self._project, self._project.toolchain

@@ -21,6 +21,7 @@ _MEMORY_PER_JOB = 2 << 30
 class NinjaFile:
     def __init__(self, folder: Path, name: str = "build.ninja") -> None:
         self._folder, self._name = folder, name
+        self._compiling: dict[str, tuple[str, Sequence[str]]] = {}  # the source and the command of each output
         self._lines = [
             f"builddir = {name}.logs",
             "rule compile\n  command = $line -MD -MF $out.d -o $out $in # $stamp",
@@ -32,6 +33,7 @@ class NinjaFile:
         self, source: str | Path, output: str, command: Sequence[str], stamp: str, needs: Iterable[str] = ()
     ) -> None:
         """`stamp` changes with anything that timestamps can miss, such as a header swapped for an older one."""
+        self._compiling[output] = str(source), command
         self._build("compile", output, [source], needs, line=command, stamp=[stamp])
 
     def link(
@@ -47,6 +49,11 @@ class NinjaFile:
         listed = " ".join(re.sub(r"[$ :]", r"$\g<0>", str(path)) for path in inputs)
         self._lines.append(f"build {output}: {rule} {listed} | {' '.join(needs)}".rstrip(" |"))
         self._lines += [f"  {name} = {shlex.join(line).replace('$', '$$')}" for name, line in words.items()]
+
+    def commands_that_failed(self, output: str) -> dict[str, Sequence[str]]:
+        """Return the compiler's command for each source that did not compile, given what `run` returned."""
+        failed = re.findall(r"^FAILED: (?:\[code=\d+\] )?(\S+)", output, re.MULTILINE)
+        return dict(self._compiling[name] for name in failed if name in self._compiling)
 
     def files_read(self, *outputs: str) -> list[str]:
         listing = run(

@@ -2,18 +2,16 @@
 
 import os
 import re
-import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 
-from bindwright.fingerprints import digest, stamp
+from bindwright.fingerprints import stamp
 from bindwright.library import system
 from bindwright.library.flags import Flags
 from bindwright.library.toolchain import Toolchain
-from bindwright.resources import cache_folder
+from bindwright.remembering import remembered
 
 _THREAD_STARTS = ("pthread_create", "_ZNSt6thread15_M_start_thread", "GOMP_parallel")
 _BASE_CONSTRUCTOR = re.compile(r"C2(?=[EIB])")
@@ -47,12 +45,5 @@ def _complete_constructors(defined: Iterable[str]) -> list[str]:
 
 
 def _cached_table(path: str) -> system.SymbolTable:
-    saved = cache_folder() / "symbols" / f"{digest([os.path.realpath(path), stamp(path)])}.msgpack"
-    if saved.exists():
-        return msgspec.msgpack.decode(saved.read_bytes(), type=system.SymbolTable)
-    table = system.symbol_table(path)
-    saved.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile(dir=saved.parent, delete=False) as partial:
-        partial.write(msgspec.msgpack.encode(table))
-    os.replace(partial.name, saved)
-    return table
+    inputs = [os.path.realpath(path), stamp(path)]
+    return remembered("symbols", inputs, system.SymbolTable, lambda: system.symbol_table(path))

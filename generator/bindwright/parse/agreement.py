@@ -3,19 +3,18 @@
 Enumerators' values and fields' offsets are taken from libclang, so a difference would make a module silently wrong.
 """
 
-import json
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from bindwright import resources
-from bindwright.fingerprints import digest, stamp
+from bindwright.fingerprints import stamp
 from bindwright.model import Declaration, Enum, Record, Unit
-from bindwright.output import locked, write_if_changed
 from bindwright.parse import libclang
 from bindwright.parse.frontend import Frontend
 from bindwright.processes import attempt
 from bindwright.project import Project
+from bindwright.remembering import remembered
 from bindwright.spelling import spell
 
 _NAMES_A_COMPILER = re.compile(rb"__GNU[CG]_|__clang_|__cpp_|__has_(builtin|feature|extension|(cpp_)?attribute)")
@@ -86,11 +85,11 @@ def _failed_checks(project: Project, text: str, files: Iterable[str], scratch: P
     command = [*toolchain.compiler, *project.preprocessor_flags, *project.last_resort_flags, *toolchain.flags]
     # A bit-field has no offset to ask for, and its error must not end the run.
     command += ["-fno-access-control", "-ferror-limit=0" if toolchain.is_clang else "-fmax-errors=0"]
-    saved = resources.cache_folder() / "agreement" / digest([toolchain.identity, *command, text, *map(stamp, files)])
-    with locked(saved):
-        if not saved.exists():
-            source = scratch / "agreement.cc"
-            source.write_text(text, encoding="utf-8")
-            _, output = attempt([*command, "-w", "-fsyntax-only", "-fdiagnostics-color=never", source], "Check CXX.")
-            write_if_changed(saved, json.dumps(_FAILED.findall(output)).encode())
-        return list(map(int, json.loads(saved.read_bytes())))
+
+    def compile_checks() -> list[int]:
+        source = scratch / "agreement.cc"
+        source.write_text(text, encoding="utf-8")
+        _, output = attempt([*command, "-w", "-fsyntax-only", "-fdiagnostics-color=never", source], "Check CXX.")
+        return list(map(int, _FAILED.findall(output)))
+
+    return remembered("agreement", [toolchain.identity, *command, text, *map(stamp, files)], list[int], compile_checks)

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import NamedTuple
 
 from clang import cindex
 
@@ -9,7 +10,10 @@ from bindwright.errors import BindwrightError
 from bindwright.parse import libclang
 from bindwright.parse.libclang import lib
 
-Trial = tuple[dict[int, str], list[str]]  # the first error of each line, and the errors that were found inside a header
+
+class Trial(NamedTuple):
+    failures: dict[int, str]  # the first error of each line
+    in_headers: list[str]  # the errors that were found inside a header
 
 
 def _errors(unit: cindex.TranslationUnit) -> list[cindex.Diagnostic]:
@@ -31,7 +35,7 @@ def failed_lines(unit: cindex.TranslationUnit) -> Trial:
             in_headers.append(_message(error))
         if lines:
             failures.setdefault(lines[0] - 2, _message(error))
-    return failures, in_headers
+    return Trial(failures, in_headers)
 
 
 def is_cut_short(unit: cindex.TranslationUnit) -> bool:

@@ -13,6 +13,7 @@ from clang.cindex import Cursor
 
 from bindwright import resources
 from bindwright.errors import BindwrightError
+from bindwright.fingerprints import digest
 from bindwright.model import Enum, Function, Record, Type, Unit
 from bindwright.parse import libclang
 from bindwright.parse.declarations import DeclarationReader
@@ -21,6 +22,7 @@ from bindwright.parse.files import Headers
 from bindwright.parse.functions import FUNCTIONS
 from bindwright.parse.libclang import lib
 from bindwright.parse.trials import find_errors
+from bindwright.remembering import remembered
 from bindwright.spelling import spell
 
 Answer = TypeVar("Answer")
@@ -47,7 +49,12 @@ _QUESTION = "bw_question_"
 class Frontend:
     """Implements `bindwright.model.Compiler`."""
 
-    def __init__(self, arguments: Sequence[str], headers: Headers, scratch: Path) -> None:
+    def __init__(
+        self, arguments: Sequence[str], headers: Headers, scratch: Path, state_of: Callable[[Sequence[str]], str]
+    ) -> None:
+        """`state_of` gives text that changes with some files, and with all that they may include."""
+        self._state_of = state_of
+        self._identity = ""  # of all that an answer depends on, besides its question
         self.arguments = [*arguments, *_FLAGS]
         self.headers = headers
         self._scratch = scratch
@@ -83,6 +90,7 @@ class Frontend:
             self.headers.named(str(ours)).in_scope = False
         files = sorted({included.path for _, _, included in includes})
         self._save(unit, files)
+        self._identity = digest([*libclang.version_of_reader(), *self.arguments, umbrella, self._state_of(files)])
         declarations = tuple(self.reader.namespace(unit.cursor))
         return Unit(
             umbrella,
@@ -137,8 +145,11 @@ class Frontend:
         return self._ask("using {name} = {text};", spellings, lambda c: self.reader.types.read(_canonical_type(c)))
 
     def integers(self, expressions: Sequence[str]) -> list[int | None]:
-        values = self._ask("constexpr long long {name} = {text};", expressions, libclang.evaluate)
-        return [value if isinstance(value, int) else None for value in values]
+        def evaluate() -> list[int | None]:
+            values = self._ask("constexpr long long {name} = {text};", expressions, libclang.evaluate)
+            return [value if isinstance(value, int) else None for value in values]
+
+        return self._remembered("integers", expressions, list[int | None], evaluate) if expressions else []
 
     def callees(self, expressions: Sequence[str]) -> list[Function | None]:
         return self._ask("using {name} = decltype({text});", expressions, self._callee)
@@ -148,7 +159,19 @@ class Frontend:
 
     def errors(self, pieces: Sequence[str], includes: Iterable[str] = (), tied: Container[int] = ()) -> dict[int, str]:
         preamble = [f'#include "{name}"' for name in sorted(includes)]
-        return find_errors(lambda chosen: self._try(preamble, chosen), pieces, tied)
+        source = self._scratch / "preamble.h"
+        source.write_text("\n".join(preamble), encoding="utf-8")
+        included = self._state_of([str(source)])
+
+        def attempt(chosen: list[str]) -> Trial:
+            question = [included, *preamble, *chosen]
+            return self._remembered("trials", question, Trial, lambda: self._try(preamble, chosen))
+
+        return find_errors(attempt, pieces, tied)
+
+    def _remembered(self, kind: str, question: Sequence[str], type: type[Answer], ask: Callable[[], Answer]) -> Answer:
+        """After a change to a rule, most questions are the same as before."""
+        return remembered(kind, [self._identity, *map(spell, self.prerequisites), *question], type, ask)
 
     def _try(self, preamble: Sequence[str], pieces: Sequence[str]) -> Trial:
         by_line, in_headers = failed_lines(self.probe([*preamble, *pieces]))
@@ -157,7 +180,7 @@ class Frontend:
         for line, error in by_line.items():
             if line >= len(preamble):
                 by_piece.setdefault(bisect_right(first_lines, line) - 1, error)
-        return by_piece, in_headers
+        return Trial(by_piece, in_headers)
 
     def _callee(self, question: Cursor) -> Function | None:
         return next(self._called_in(question), None)

@@ -2,12 +2,15 @@
 
 import ctypes
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from clang import cindex
 from clang.cindex import AccessSpecifier, Cursor, CursorKind, Type
 
+from bindwright import resources
 from bindwright.errors import BindwrightError
+from bindwright.fingerprints import stamp
 
 _CURE = "Unset LIBCLANG_LIBRARY_FILE and LIBCLANG_LIBRARY_PATH, or run `pip install --force-reinstall libclang-ng`."
 
@@ -23,6 +26,12 @@ def _load() -> Any:
 
 lib = _load()
 BUILT_IN_HEADERS = str(cindex.Config.resource_dir)
+
+
+def version_of_reader() -> list[str]:
+    """Return what changes with libclang, and with the code that reads its answers."""
+    code = [*resources.PACKAGE.glob("parse/**/*.py"), *resources.PACKAGE.glob("*.py"), Path(cindex.__file__)]
+    return [stamp(file) for file in sorted(code)]
 
 
 def _declare(name: str, result: Any, *arguments: Any) -> Any:

@@ -1,11 +1,14 @@
 """Reads a project's headers: as C++, or as C if they prove to be written for C alone."""
 
+import os
+import time
 from collections.abc import Callable, Container, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from bindwright.errors import BindwrightError
+from bindwright.fingerprints import digest, stamp
 from bindwright.library.command_line import for_libclang, searched_folders
 from bindwright.model import Function, Unit
 from bindwright.parse.agreement import disagreements, gcc_version_flags
@@ -61,11 +64,19 @@ def read_headers(
     project: Project, symbols: Container[str], umbrella: Callable[[bool], str], scratch: Path, flags: Sequence[str] = ()
 ) -> tuple[Frontend, Unit]:
     """`umbrella` gives the source that includes them all, inside `extern "C"` if its argument is true."""
+    started = time.time_ns()
+
+    def state_of(files: Sequence[str]) -> str:
+        places = sorted({*files, *project.places_looked_in(files)})
+        found = [path for path in places if os.path.exists(path) and not Path(path).is_relative_to(scratch)]
+        # If a file was saved while it was being read, this run's answers hold for no other.
+        was_saved = any(os.stat(path).st_ctime_ns >= started for path in found)
+        return digest([was_saved and started, *found, *map(stamp, found)])
 
     def parse(is_c: bool) -> tuple[Frontend, Unit]:
         roots = [*project.include_dirs, *project.header_folders, *searched_folders(project.toolchain.line.flags)]
         headers = Headers(roots, project.toolchain.system_includes)
-        frontend = Frontend([*flags, *_clang_arguments(project)], headers, scratch)
+        frontend = Frontend([*flags, *_clang_arguments(project)], headers, scratch, state_of)
         return frontend, frontend.read(umbrella(is_c), project.preset.scope, partial(_compiles, project))
 
     may_be_c = all(header.endswith(".h") for header in project.headers)

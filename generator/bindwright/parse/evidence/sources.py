@@ -35,7 +35,7 @@ class SourceFile(Struct, frozen=True):
 def read_source(path: Path, arguments: Sequence[str]) -> SourceFile:
     if path.suffix == ".c":
         arguments = [*(word for word in arguments if not word.startswith("-std=")), "-x", "c"]
-    cached = resources.cache_folder() / "bodies" / digest([path, *arguments, *_version_of_reader()])
+    cached = resources.cache_folder() / "bodies" / digest([path, *arguments, *libclang.version_of_reader()])
     try:
         found = pickle.loads(cached.read_bytes())
         if isinstance(found, SourceFile) and all(stamp(file) == was for file, was in found.stamps.items()):
@@ -46,11 +46,6 @@ def read_source(path: Path, arguments: Sequence[str]) -> SourceFile:
     if not found.problem:
         _save(found, cached)
     return found
-
-
-def _version_of_reader() -> list[str]:
-    code = [*resources.PACKAGE.glob("parse/**/*.py"), *resources.PACKAGE.glob("*.py"), Path(cindex.__file__)]
-    return [stamp(file) for file in sorted(code)]
 
 
 def _save(source: SourceFile, cached: Path) -> None:

@@ -1,11 +1,11 @@
 """Asks the compiler what can be done with each class. Traits lie, so the real expressions are tried too."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bindwright.model import Compiler, Record, links
+from bindwright.model import Compiler, Record, Type, links
 from bindwright.plan.survey import questions
 
 
@@ -27,6 +27,7 @@ class Abilities(Struct, frozen=True):
 
 
 NO_ABILITIES = Abilities()
+_ALWAYS_TRIED = [trait for trait in questions.TRIED_TRAITS if trait != "move_assignable"]
 
 
 def find_abilities(records: Sequence[Record], compiler: Compiler, symbols: Container[str]) -> dict[str, Abilities]:
@@ -36,21 +37,23 @@ def find_abilities(records: Sequence[Record], compiler: Compiler, symbols: Conta
     for record, bits in zip(complete, answers, strict=True):
         claimed = Abilities(**{trait: bool((bits or 0) >> bit & 1) for bit, trait in enumerate(questions.TRAITS)})
         found[record.type.name] = _less_what_cannot_link(record, claimed, symbols)
-    trials = [
-        (record.type, trait)
-        for record in complete
-        for trait in questions.TRIED_TRAITS
-        if _needs_trial(found[record.type.name], trait)
-    ]
-    for failed in compiler.errors([questions.trait_trial(at, trait, type) for at, (type, trait) in enumerate(trials)]):
+    types = [record.type for record in complete]
+    # Moving by assignment is used only where copying is not, which the first trials may find out.
+    found |= _after_trials([(type, trait) for type in types for trait in _ALWAYS_TRIED], found, compiler)
+    only_moved = [type for type in types if not (found[type.name].copyable and found[type.name].assignable)]
+    return found | _after_trials([(type, "move_assignable") for type in only_moved], found, compiler)
+
+
+def _after_trials(
+    traits: Sequence[tuple[Type, str]], claimed: Mapping[str, Abilities], compiler: Compiler
+) -> dict[str, Abilities]:
+    """Return the abilities of each class that does not have all that it claims of these."""
+    trials = [(type, trait) for type, trait in dict.fromkeys(traits) if getattr(claimed[type.name], trait)]
+    less: dict[str, Abilities] = {}
+    for failed in compiler.errors([questions.trait_trial(trait, type) for type, trait in trials]):
         type, trait = trials[failed]
-        found[type.name] = replace(found[type.name], **{trait: False})
-    return found
-
-
-def _needs_trial(abilities: Abilities, trait: str) -> bool:
-    is_never_used = trait == "move_assignable" and abilities.copyable and abilities.assignable
-    return bool(getattr(abilities, trait)) and not is_never_used
+        less[type.name] = replace(less.get(type.name, claimed[type.name]), **{trait: False})
+    return less
 
 
 def _less_what_cannot_link(record: Record, abilities: Abilities, symbols: Container[str]) -> Abilities:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bindwright.fingerprints import digest
 from bindwright.model import Function, Name, Type
 from bindwright.spelling import spell, spell_arguments, spell_name
 
@@ -39,10 +40,10 @@ def trait_bits(type: Type) -> str:
     return _TRAIT_BITS.format(spell(type))
 
 
-def trait_trial(number: int, trait: str, type: Type) -> str:
+def trait_trial(trait: str, type: Type) -> str:
     """Each is tried in a template of its own. An implicit member that fails outside one is blamed on no line."""
-    template = f"template <class T> void bw_{number}(T* object) {{ {_TRIALS[trait]} }}"
-    return f"{template} template void bw_{number}({spell(type)}*);"
+    name = f"bw_{digest([trait, type.name])}"
+    return f"template <class T> void {name}(T* object) {{ {_TRIALS[trait]} }} template void {name}({spell(type)}*);"
 
 
 def constant_trial(number: int, macro: str) -> str:
