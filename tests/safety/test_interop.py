@@ -57,7 +57,12 @@ def test_with_a_hand_written_module(tmp_path):
         assert hand.same(branch) is branch
         with pytest.raises(ValueError):
             hand.eat_tree(tree)
-        tree.unique, branch.shared = hand.unique(), hand.shared()
+        if USES_LIBCXX:  # which hides from us how that module would delete its object
+            with pytest.raises(TypeError, match="cannot give it away"):
+                tree.unique = hand.unique()
+        else:
+            tree.unique = hand.unique()
+        branch.shared = hand.shared()
         assert hand.share(leaf) > 1 and tree.unique.read() == branch.shared.read() == 42
         assert hand.turn(zoo.Season.Wet) is zoo.Season.Dry
         lent = branch.leaf
@@ -71,7 +76,7 @@ def test_with_a_hand_written_module(tmp_path):
         hand.store(Mine())
         assert hand.visit_stored() == 7
     """
-    python(code, tmp_path)
+    python(code.replace("USES_LIBCXX", str("-stdlib=libc++" in COMPILER)), tmp_path)
 
 
 def test_a_hand_written_module_keeps_its_own_enum(tmp_path):

@@ -75,6 +75,33 @@ def test_a_library_that_uses_libcxx(tmp_path, source):
 
 
 @pytest.mark.system
+@pytest.mark.parametrize("standard_library", ["libstdc++", "libc++"])
+def test_a_class_that_is_all_in_its_header_is_the_librarys_class(tmp_path, standard_library):
+    header = """
+        #include <stdexcept>
+        struct Refused : std::runtime_error { using runtime_error::runtime_error; };
+        struct Shape { virtual ~Shape() = default; };
+        struct Circle : Shape {};
+        void refuse();
+        Shape& some_shape();
+        inline bool is_circle(Shape& shape) { return dynamic_cast<Circle*>(&shape); }
+        inline bool catches() { try { refuse(); } catch (Refused&) { return true; } return false; }
+    """
+    write(tmp_path, {"m.h": header})
+    code = '#include "m.h"\nvoid refuse() { throw Refused("no"); }\nShape& some_shape() { static Circle c; return c; }'
+    flag = f"-stdlib={standard_library}"
+    library(tmp_path, "libshapes.so", code, flag, compiler="clang++")
+    bindwright("build", "m.h", "-L.", "-lshapes", f"--flag={flag}", cwd=tmp_path, env={"CXX": "clang++"})
+    script = """
+        import m, pytest
+        assert type(m.some_shape()) is m.Circle and m.is_circle(m.some_shape()) and m.catches()
+        with pytest.raises(m.Refused):
+            m.refuse()
+    """
+    python(script, tmp_path / "build")
+
+
+@pytest.mark.system
 def test_gcc_and_the_choice_of_a_standard_library(tmp_path):
     write(tmp_path, {"m.h": "inline void f() {}"})
     gcc = {"CXX": "g++"}

@@ -8,7 +8,7 @@ from bindwright.compile.ninja import NinjaFile
 from bindwright.errors import BindwrightError
 from bindwright.fingerprints import digest, stamp
 from bindwright.library import system
-from bindwright.library.symbols import variables_of
+from bindwright.library.symbols import type_information_of, variables_of
 from bindwright.output import write_if_changed
 from bindwright.progress import Progress
 from bindwright.project import Project
@@ -31,6 +31,8 @@ class Linker:
         module = self._folder / MODULE
         # A singleton in a header is defined by all who include it. Hidden, the module's would be a second one.
         exported = variables_of(self.shared_libraries)
+        if self._project.toolchain.uses_libcxx:  # its `catch` and `dynamic_cast` know a type by that address
+            exported |= type_information_of(self.shared_libraries)
         shared = system.mergeable_symbols(objects) & exported if exported else set()
         write_if_changed(self._folder / _EXPORTS, system.export_list(shared).encode())
         while True:

@@ -77,6 +77,8 @@ _COLD = (
 _OPTIMISATION = {"hot": "-O2", "cold": "-Os"}
 _CURE = "It needs g++ 9 or clang++ 10 at least. Check CXXFLAGS."
 
+# libc++ would compare their addresses, and each module has its own copy of a type's information.
+_COMPARE_TYPES_BY_NAME = "-D_LIBCPP_TYPEINFO_COMPARISON_IMPLEMENTATION=2"
 _CHANGES_STANDARD_TYPES = re.compile(r"-D_(GLIBCXX|LIBCPP)_(?!USE_CXX11_ABI=1|(ENABLE_)?ASSERTIONS|HARDENING)")
 # The system's headers, Python's and pybind11's test only macros that have their own prefixes, and NDEBUG.
 _ONLY_FOR_THE_LIBRARY = re.compile(r"-I|-iquote|-DNDEBUG$|-[DU](?!_|Py|PY|NDEBUG)")
@@ -87,6 +89,7 @@ _BRINGS_OTHER_HEADERS = ("-include", "-imacros", "-nostdinc", "-nostdlibinc", "-
 def compiled_runtime(project: Project, progress: Progress) -> Path:
     toolchain = project.toolchain
     flags = ["-std=c++17", "-DNDEBUG", *COMMON_FLAGS, *pybind11_flags(project)]
+    flags += [_COMPARE_TYPES_BY_NAME] if toolchain.uses_libcxx else []
     flags += flags_that_matter(project.flags.compile, toolchain.flags)
     written = sorted(path for folder in (SOURCES, _PUBLIC_HEADERS) for path in folder.rglob("*.[ch]*"))
     identity = [toolchain.identity, toolchain.python_include, toolchain.extension_suffix, pybind11.__version__]

@@ -37,6 +37,10 @@ def variables_of(libraries: Iterable[str]) -> set[str]:
     return {name for path in libraries for name in _cached_table(path).variables}
 
 
+def type_information_of(libraries: Iterable[str]) -> set[str]:
+    return {name for path in libraries for name in _cached_table(path).defined if system.is_type_information(name)}
+
+
 def _complete_constructors(defined: Iterable[str]) -> list[str]:
     """Clang gives an abstract class only the constructor for a base (C2), and libclang names the complete one (C1)."""
     # The same letters can end a class's name, so each place is tried. A name that no function has does no harm.

@@ -28,8 +28,9 @@ _UNDEFINED = re.compile(
     r"undefined (?:reference to [`']|symbol: |hidden symbol: )([^\s',]+)|hidden symbol `([^']+)' isn't defined"
 )
 _SUPPLIED_BY_THE_PROCESS = ("Py", "_Py", "__asan", "__ubsan", "__tsan", "__sanitizer")
-# Virtual tables and type information. They never change, so it does no harm to have two.
+# Virtual tables and type information. They never change, so only libc++ minds if there are two.
 _CLASS_DATA = ("_ZT", "DW.ref.")
+_TYPE_INFORMATION = ("_ZTI", "_ZTS")
 
 
 class SymbolTable(Struct, frozen=True):
@@ -111,6 +112,10 @@ def symbol_table(path: str | Path) -> SymbolTable:
         [symbol.name for symbol in symbols if not symbol.is_defined],
         [symbol.name for symbol in shared if symbol.is_variable and not symbol.name.startswith(_CLASS_DATA)],
     )
+
+
+def is_type_information(symbol: str) -> bool:
+    return symbol.startswith(_TYPE_INFORMATION)
 
 
 def mergeable_symbols(objects: Sequence[Path]) -> set[str]:

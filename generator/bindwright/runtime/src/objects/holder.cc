@@ -76,6 +76,12 @@ BW_NOINLINE void adopt_from_heap(Object* object, void* value, Deleter deleter) {
   }
 }
 
+// With libc++, a deleter that another module compiled may not be recognised.
+bool can_stop_deleting(const Object* object) {
+  return object->is_in_room() || py::memory::get_guarded_delete(object->holder) ||
+         std::get_deleter<OptionalDelete>(object->holder);
+}
+
 }  // namespace
 
 void hold_borrowed(Object* object, void* value) {
@@ -146,7 +152,7 @@ bool has_other_owners(const Object* object) {
 
 bool can_hand_over(Object* object) {
   return object->ownership == Ownership::Owned && !object->links().shared_ptr_users && !object->is_disowned &&
-         !has_other_owners(object);
+         !has_other_owners(object) && can_stop_deleting(object);
 }
 
 void set_deleting(Object* object, bool deleting) {
