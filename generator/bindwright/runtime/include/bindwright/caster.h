@@ -18,6 +18,7 @@ inline void check_range(pybind11::handle, const void*) {}
 template <class Count, class Period>
 void check_range(pybind11::handle source, const std::chrono::duration<Count, Period>*) {
   if constexpr (std::numeric_limits<Count>::is_integer) {
+    if (!PyFloat_Check(source.ptr()) && !pybind11::hasattr(source, "total_seconds")) return;
     double seconds =
         PyFloat_Check(source.ptr()) ? source.cast<double>() : source.attr("total_seconds")().cast<double>();
     double count = seconds * Period::den / Period::num;
@@ -45,8 +46,8 @@ struct Caster {
     auto loaded = std::make_unique<Loaded>();
     loaded->source = pybind11::reinterpret_borrow<pybind11::object>(static_cast<PyObject*>(slots[1].p));
     slots[0].p = nullptr;
-    if (!loaded->converter.load(loaded->source, slots[2].i != 0)) return;
     check_range(loaded->source, static_cast<T*>(nullptr));
+    if (!loaded->converter.load(loaded->source, slots[2].i != 0)) return;
     loaded->value.reset(new T(pybind11::detail::cast_op<T>(std::move(loaded->converter))));
     slots[0].p = loaded->value.get();
     slots[1].p = loaded.release();

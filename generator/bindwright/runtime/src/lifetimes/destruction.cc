@@ -123,10 +123,11 @@ Overrider::~Overrider() {
   if ((!bw_object && !bw_life_support) || !python_is_usable()) return;
   Gil gil;
   if (Object* object = bw_object) {
+    bool was_given_away = object->ownership == Ownership::GivenAway;
+    if (was_given_away) release_value(object, ObjectState::Invalidated);
     detach_overrider(object);
     guarded_status([&] { invalidate_borrowers(object); });
-    if (object->ownership == Ownership::GivenAway) {
-      release_value(object, ObjectState::Invalidated);
+    if (was_given_away) {
       Py_DECREF(object->self());
     } else if (!bw_life_support && object->state == ObjectState::Alive) {
       // C++ deleted an object that it was only lent.

@@ -25,7 +25,8 @@ BW_INLINE bool small_int(PyObject* python, long long& value) {
 inline PyObject* smallest_ints[257];
 
 inline void find_smallest_ints() {
-  for (long value = 0; value != std::size(smallest_ints); ++value) smallest_ints[value] = PyLong_FromLong(value);
+  for (std::size_t value = 0; value < std::size(smallest_ints); ++value)
+    smallest_ints[value] = PyLong_FromSize_t(value);
 }
 
 BW_INLINE PyObject* new_int(long long value) {
