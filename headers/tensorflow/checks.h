@@ -40,6 +40,11 @@ inline void shape_is_valid(absl::Span<const std::int64_t> sizes, bool may_be_par
 // A graph keeps the memory of a node that it has removed, and marks it so.
 inline bool is_in_a_graph(const tensorflow::Node* node) { return node && node->id() >= 0; }
 
+// A node that is removed frees its definition, and nothing says beforehand which nodes those will be.
+inline void before_removing_nodes(const tensorflow::Graph& graph) {
+  for (const tensorflow::Node* node : graph.nodes()) bwrt::invalidate(*node);
+}
+
 template <class Item, class Range>
 std::vector<Item*> listed(Range&& range) {
   std::vector<Item*> items;

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     from numpy.typing import NDArray
 
-    from . import Edge, Operation, error
+    from . import Operation, error
 
 # The first class that fits an override's exception names the code of its status.
 _CODES = {
@@ -48,12 +48,6 @@ class _Tensor:
         import numpy
 
         return numpy.array(self.numpy(), dtype=dtype, copy=copy)
-
-
-@extends("EdgeSet")
-class _EdgeSet:
-    def __iter__(self: Any) -> Iterator[Edge]:
-        return iter(self.to_list())
 
 
 @extends("Scope")

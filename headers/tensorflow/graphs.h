@@ -145,15 +145,6 @@ inline void Register(tensorflow::OpRegistry& self,
 
 }  // namespace of_registry
 
-namespace of_edge_set {
-
-/// The edges as they are now, so that a loop over them can change the graph.
-inline std::vector<const tensorflow::Edge*> to_list(const tensorflow::EdgeSet& self) {
-  return {self.begin(), self.end()};
-}
-
-}  // namespace of_edge_set
-
 namespace descriptions {
 
 inline std::string of(const tensorflow::Node* node) {

@@ -13,6 +13,7 @@
 #include "lifetimes/keeping.h"
 #include "objects/activity.h"
 #include "objects/holder.h"
+#include "objects/pybind11_instances.h"
 #include "python/api.h"
 #include "python/errors.h"
 #include "python/exceptions.h"
@@ -122,10 +123,11 @@ Overrider::~Overrider() {
   if ((!bw_object && !bw_life_support) || !python_is_usable()) return;
   Gil gil;
   if (Object* object = bw_object) {
+    bool was_given_away = object->ownership == Ownership::GivenAway;
+    if (was_given_away) release_value(object, ObjectState::Invalidated);
     detach_overrider(object);
     guarded_status([&] { invalidate_borrowers(object); });
-    if (object->ownership == Ownership::GivenAway) {
-      release_value(object, ObjectState::Invalidated);
+    if (was_given_away) {
       Py_DECREF(object->self());
     } else if (!bw_life_support && object->state == ObjectState::Alive) {
       // C++ deleted an object that it was only lent.
