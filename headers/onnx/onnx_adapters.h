@@ -66,45 +66,42 @@ std::string __repr__(const Part& self) {
 
 namespace of_schema {
 
-using onnx::OpSchema;
-using Type = onnx::AttributeProto::AttributeType;
-
-inline std::string __repr__(const OpSchema& self) {
+inline std::string __repr__(const onnx::OpSchema& self) {
   std::string domain = self.domain().empty() ? "" : self.domain() + ".";
   return "<OpSchema " + domain + self.Name() + " since version " + std::to_string(self.SinceVersion()) + ">";
 }
 
 /// Adds an attribute that has a default value.
-inline OpSchema& Attr(OpSchema& self, std::string name, std::string description, Type type, std::int64_t value) {
+inline onnx::OpSchema& Attr(onnx::OpSchema& self, std::string name, std::string description, onnx::AttributeProto::AttributeType type, std::int64_t value) {
   if (type == onnx::AttributeProto::FLOAT) return checks::add_attribute(self, name, description, type, float(value));
   return checks::add_attribute(self, name, description, type, value);
 }
 
-inline OpSchema& Attr(OpSchema& self, std::string name, std::string description, Type type, float value) {
+inline onnx::OpSchema& Attr(onnx::OpSchema& self, std::string name, std::string description, onnx::AttributeProto::AttributeType type, float value) {
   return checks::add_attribute(self, name, description, type, value);
 }
 
-inline OpSchema& Attr(OpSchema& self, std::string name, std::string description, Type type, std::string value) {
+inline onnx::OpSchema& Attr(onnx::OpSchema& self, std::string name, std::string description, onnx::AttributeProto::AttributeType type, std::string value) {
   return checks::add_attribute(self, name, description, type, value);
 }
 
-inline OpSchema& Attr(OpSchema& self, std::string name, std::string description, Type type,
+inline onnx::OpSchema& Attr(onnx::OpSchema& self, std::string name, std::string description, onnx::AttributeProto::AttributeType type,
                       const std::vector<std::int64_t>& value) {
   if (type != onnx::AttributeProto::FLOATS) return checks::add_attribute(self, name, description, type, value);
   return checks::add_attribute(self, name, description, type, std::vector<float>(value.begin(), value.end()));
 }
 
-inline OpSchema& Attr(OpSchema& self, std::string name, std::string description, Type type,
+inline onnx::OpSchema& Attr(onnx::OpSchema& self, std::string name, std::string description, onnx::AttributeProto::AttributeType type,
                       const std::vector<float>& value) {
   return checks::add_attribute(self, name, description, type, value);
 }
 
-inline OpSchema& Attr(OpSchema& self, std::string name, std::string description, Type type,
+inline onnx::OpSchema& Attr(onnx::OpSchema& self, std::string name, std::string description, onnx::AttributeProto::AttributeType type,
                       const std::vector<std::string>& value) {
   return checks::add_attribute(self, name, description, type, value);
 }
 
-inline OpSchema& Attr(OpSchema& self, std::string name, std::string description, Type type,
+inline onnx::OpSchema& Attr(onnx::OpSchema& self, std::string name, std::string description, onnx::AttributeProto::AttributeType type,
                       const onnx::TensorProto& value) {
   return checks::add_attribute(self, name, description, type, value);
 }

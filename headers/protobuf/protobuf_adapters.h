@@ -17,6 +17,7 @@
 
 namespace protobuf_adapters {
 
+using google::protobuf::TextFormat;
 using google::protobuf::io::ArrayInputStream;
 using google::protobuf::io::ArrayOutputStream;
 using google::protobuf::io::CodedInputStream;

@@ -9,8 +9,6 @@
 
 namespace tensorflow_adapters {
 
-using Buckets = std::unique_ptr<tsl::monitoring::Buckets>;
-
 namespace checks {
 
 // A metric whose name is taken is not registered, and says so only in its status.
@@ -22,7 +20,7 @@ std::unique_ptr<Metric> registered(Metric* made) {
 }
 
 template <class Sampler, class... Labels>
-std::unique_ptr<Sampler> new_sampler(const char* name, const char* description, Buckets buckets, Labels... labels) {
+std::unique_ptr<Sampler> new_sampler(const char* name, const char* description, std::unique_ptr<tsl::monitoring::Buckets> buckets, Labels... labels) {
   require(buckets != nullptr, "a sampler needs buckets");
   return registered(Sampler::New({name, description, labels...}, std::move(buckets)));
 }
@@ -59,7 +57,7 @@ std::unique_ptr<Gauge> New(const char* name, const char* description, const char
 namespace of_sampler_0 {
 
 template <class Sampler>
-std::unique_ptr<Sampler> New(const char* name, const char* description, Buckets buckets) {
+std::unique_ptr<Sampler> New(const char* name, const char* description, std::unique_ptr<tsl::monitoring::Buckets> buckets) {
   return checks::new_sampler<Sampler>(name, description, std::move(buckets));
 }
 
@@ -68,7 +66,7 @@ std::unique_ptr<Sampler> New(const char* name, const char* description, Buckets 
 namespace of_sampler_1 {
 
 template <class Sampler>
-std::unique_ptr<Sampler> New(const char* name, const char* description, const char* label, Buckets buckets) {
+std::unique_ptr<Sampler> New(const char* name, const char* description, const char* label, std::unique_ptr<tsl::monitoring::Buckets> buckets) {
   return checks::new_sampler<Sampler>(name, description, std::move(buckets), label);
 }
 
@@ -78,7 +76,7 @@ namespace of_sampler_2 {
 
 template <class Sampler>
 std::unique_ptr<Sampler> New(const char* name, const char* description, const char* label, const char* second_label,
-                             Buckets buckets) {
+                             std::unique_ptr<tsl::monitoring::Buckets> buckets) {
   return checks::new_sampler<Sampler>(name, description, std::move(buckets), label, second_label);
 }
 

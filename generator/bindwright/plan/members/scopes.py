@@ -47,10 +47,10 @@ def bind_namespaces(inventory: Inventory, unit: Unit) -> Findings:
 def _why_opaque(inventory: Inventory, record: Record) -> str:
     if inventory.selection.classes[record.type.name]:
         return ""
-    if not record.complete:
-        why = "the headers do not define it"
-    elif inventory.rules.of(record).opaque:
+    if inventory.rules.of(record).opaque:
         why = "a rule says so"
+    elif not record.complete:
+        why = "the headers do not define it"
     else:
         why = "it is out of scope; `bind = true` in a rule binds them"
     return f"It is opaque: Python can hold one and pass it on, but it has no members, because {why}."
