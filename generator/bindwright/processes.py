@@ -1,6 +1,7 @@
 """Running the compiler and its tools."""
 
 import os
+import platform
 import shlex
 import subprocess
 import sys
@@ -13,9 +14,16 @@ IN_ENGLISH = {"LC_MESSAGES": "C", "LANGUAGE": "C"}  # so that messages can be pa
 
 
 def require_supported() -> None:
-    if sys.platform != "linux" or sys.maxsize < 1 << 32:
-        cure = "Use a Linux machine or container. On Windows, WSL is one."
-        raise BindwrightError(f"bindwright runs only on 64-bit Linux, and this is {sys.platform}", cure)
+    if sys.platform != "linux":
+        this = sys.platform
+    elif sys.maxsize < 1 << 32:
+        this = "a 32-bit system"
+    elif platform.libc_ver()[0] != "glibc":
+        this = "a Linux with another C library"
+    else:
+        return
+    cure = "Use a machine or container with Debian, Fedora or the like. On Windows, WSL is one."
+    raise BindwrightError(f"bindwright runs only on 64-bit Linux with glibc, and this is {this}", cure)
 
 
 def attempt(command: Sequence[str | Path], cure: str, cwd: Path | None = None) -> tuple[int, str]:

@@ -4,7 +4,10 @@ import os
 from importlib.util import find_spec
 from pathlib import Path
 
-from projects import write
+import pytest
+from bindwright.library.fetching import fetch_wheel
+from bindwright.progress import Progress
+from projects import value, write
 from running import bindwright, python, report
 
 ONE = "#include <cstddef>\ninline int one() { return 1; }\n"
@@ -17,6 +20,13 @@ def with_path(folder):
 def test_another_clang_package_comes_first(tmp_path):
     write(tmp_path, {"src/m.h": ONE, "site/clang/__init__.py": "", "site/clang/cindex.py": "raise ImportError"})
     assert "1 declarations bound" in bindwright("generate", "src/m.h", cwd=tmp_path, env=with_path(tmp_path / "site"))
+
+
+@pytest.mark.system
+def test_beside_the_libclang_wheel_that_tensorflow_needs(tmp_path):
+    write(tmp_path, {"m.h": '#include <string>\ninline std::string value() { return "ok"; }'})
+    bindwright("build", "m.h", cwd=tmp_path, env=with_path(fetch_wheel("libclang==18.1.1", Progress())))
+    assert value(tmp_path) == "ok"
 
 
 def test_libclangs_own_headers_are_below_the_librarys(tmp_path):

@@ -1,6 +1,7 @@
 """The standard library, the sysroot and the Python are those that were asked for, or a message says why not."""
 
 import json
+import os
 import shlex
 import subprocess
 import sys
@@ -144,13 +145,32 @@ def test_symbols_of_each_kind_of_file(tmp_path, kind):
     assert system.mergeable_symbols([path]) == {"shared"}
 
 
-@pytest.mark.parametrize("change", ["sys.platform = 'darwin'", "sys.maxsize = 2**31 - 1"])
-def test_an_unsupported_system_is_the_first_message(tmp_path, change):
+@pytest.mark.system
+def test_old_binutils(tmp_path):
+    """Before 2.37, nm lacks some options."""
+    old = from_conda(["binutils_impl_linux-64=2.36.1"], Progress()) / "bin" / "x86_64-conda-linux-gnu-nm"
+    write(tmp_path, {"m.h": "int value(); int absent();", "tools/empty": ""})
+    (tmp_path / "tools" / "nm").symlink_to(old)
+    library(tmp_path, "libone.a", "int value() { return 1; }")
+    bindwright("build", "m.h", "-L.", "-lone", cwd=tmp_path, env={"PATH": f"{tmp_path}/tools:{os.environ['PATH']}"})
+    assert value(tmp_path, "m.value(), hasattr(m, 'absent')") == "1 False"
+
+
+@pytest.mark.parametrize(
+    ("change", "named"),
+    [
+        ("sys.platform = 'darwin'", "darwin"),
+        ("sys.platform = 'win32'; del os.fork, os.sched_getaffinity, signal.SIGKILL", "win32"),
+        ("sys.maxsize = 2**31 - 1", "32-bit"),
+        ("platform.libc_ver = lambda: ('musl', '1.2')", "another C library"),
+    ],
+)
+def test_an_unsupported_system_is_the_first_message(tmp_path, change, named):
     """The header does not exist, and that is not what is said."""
-    start = f"import sys, bindwright, bindwright.api, bindwright.cli; {change}; "
+    start = f"import os, platform, signal, sys, bindwright, bindwright.api, bindwright.cli; {change}; "
     for call in ("bindwright.cli.main(['build', 'gone.h'])", "bindwright.load('gone.h')"):
         done = subprocess.run([sys.executable, "-c", start + call], capture_output=True, text=True, cwd=tmp_path)
-        assert done.returncode == 1 and "runs only on 64-bit Linux" in done.stderr and "WSL" in done.stderr
+        assert done.returncode == 1 and "runs only on 64-bit Linux" in done.stderr and named in done.stderr
         assert "no such header" not in done.stderr and not list(tmp_path.iterdir())
 
 

@@ -4,7 +4,7 @@ import glob
 import json
 import os
 import re
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from msgspec import Struct
 
@@ -104,9 +104,9 @@ def _find_library(name: str, base: Path, folders: list[Path]) -> list[str]:
     """Name a library by its path where possible: -L would also offer its folder's own libstdc++."""
     if "/" in name:
         return [str(base / name)]
-    is_file = re.search(r"\.(so|a)(\.\d+)*$", name) is not None
+    is_file = system.is_library_name(name)
     for folder in folders:
-        for pattern in [name.lstrip(":")] if is_file else [f"lib{name}.so", f"lib{name}.a"]:
+        for pattern in [name.lstrip(":")] if is_file else system.file_names(name):
             if found := sorted(folder.glob(pattern)):
                 return list(map(str, found))
     return [f"-l:{name.lstrip(':')}" if is_file else f"-l{name}"]
@@ -117,9 +117,8 @@ def _conda_libraries(prefix: Path, specs: list[str]) -> list[str]:
     names = {re.split(r"[^\w.-]", spec)[0] for spec in specs}
     records = (json.loads(path.read_bytes()) for path in sorted(prefix.glob("conda-meta/*.json")))
     files = [file for record in records if record["name"] in names for file in record["files"]]
-    return [file for file in files if re.fullmatch(r"lib/[^/]+\.so", file)] or [
-        f for f in files if re.fullmatch(r"lib/[^/]+\.a", f)
-    ]
+    kinds = ([file for file in files if PurePath("/", file).match(f"/lib/{name}")] for name in system.file_names("*"))
+    return next(filter(None, kinds), [])
 
 
 def _add_pkg_config(flags: Flags, name: str) -> None:
@@ -137,4 +136,4 @@ def _names_an_archive(package: str, words: list[str], folders: list[Path]) -> bo
     # pkg-config leaves out the -L of a system folder.
     folders = [*folders, *map(Path, ask_pkg_config(package, "--variable=libdir"))]
     named = [path for word in words if word.startswith("-l") for path in _find_library(word[2:], Path(), folders)]
-    return any(word.endswith(".a") for word in (*words, *named))
+    return any(map(system.is_archive_name, (*words, *named)))

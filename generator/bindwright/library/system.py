@@ -27,6 +27,7 @@ _OPEN = "import _ctypes, os, sys; _ctypes.dlopen(sys.argv[1], os.RTLD_LAZY); pri
 _UNDEFINED = re.compile(
     r"undefined (?:reference to [`']|symbol: |hidden symbol: )([^\s',]+)|hidden symbol `([^']+)' isn't defined"
 )
+_NOT_FOR_A_MODULE = re.compile(r"-shared|-Wl,(--dependency-file[=,].*|--no-undefined|-z,defs)")
 _SUPPLIED_BY_THE_PROCESS = ("Py", "_Py", "__asan", "__ubsan", "__tsan", "__sanitizer")
 # Virtual tables and type information. They never change, so only libc++ minds if there are two.
 _CLASS_DATA = ("_ZT", "DW.ref.")
@@ -64,6 +65,20 @@ def is_shared_library(path: str) -> bool:
     return _start_of(path).startswith(_ELF) and not path.endswith(".o")
 
 
+def is_archive_name(name: str) -> bool:
+    return name.endswith(".a")
+
+
+def is_library_name(name: str) -> bool:
+    """Say whether this names a library's file, as `libz.so.1` does and `z` does not."""
+    return re.search(r"\.(so|a)(\.\d+)*$", name) is not None
+
+
+def file_names(library: str) -> list[str]:
+    """Return the files that `-l` would look for, in the linker's order."""
+    return [f"lib{library}.so", f"lib{library}.a"]
+
+
 def _start_of(path: str | Path) -> bytes:
     if not os.path.isfile(path):
         return b""
@@ -83,6 +98,11 @@ def module_link_flags(export_list: str, libraries: Iterable[str]) -> list[str]:
     # GNU ld takes seconds to read the symbols of a very large library, and gold a fraction of that.
     is_large = any(os.path.isfile(path) and os.path.getsize(path) > _LARGE_LIBRARY for path in libraries)
     return [*flags, "-fuse-ld=gold"] if is_large and shutil.which("ld.gold") else flags
+
+
+def suits_a_module(link_flag: str) -> bool:
+    """Say whether a flag that links some other shared library is right for one whose Python symbols are undefined."""
+    return _NOT_FOR_A_MODULE.fullmatch(link_flag) is None
 
 
 def export_list(symbols: Iterable[str]) -> str:

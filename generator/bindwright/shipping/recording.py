@@ -5,16 +5,13 @@ has it build an empty module that uses the library, and runs both of its command
 """
 
 import os
-import re
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
+from bindwright.library import system
 from bindwright.library.command_line import expand_response_files, for_any_folder, link_arguments
 from bindwright.library.compile_commands import Command
-
-# These are about the empty module itself, or would refuse a module that leaves Python's symbols for Python to supply.
-_NOT_FOR_THE_MODULE = re.compile(r"-shared|-Wl,(--dependency-file[=,].*|--no-undefined|-z,defs)")
 
 
 def record(command: Sequence[str], folder: Path) -> None:
@@ -32,4 +29,4 @@ def record(command: Sequence[str], folder: Path) -> None:
 
 def _is_the_empty_modules_own(word: str) -> bool:
     was_recorded = os.path.exists(f"{word}.flags")
-    return was_recorded or _NOT_FOR_THE_MODULE.fullmatch(word) is not None
+    return was_recorded or not system.suits_a_module(word)
