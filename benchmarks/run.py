@@ -67,15 +67,14 @@ def main():
         "--builds", type=Path, default=HERE.parent / "build" / "tests", help="where the tests keep their builds"
     )
     builds = parser.parse_args().builds
-    presets = partial(
-        tool_costs.measure_presets, built=builds / "whole", official=builds / "official" / "bin" / "python"
-    )
+    where = {"built": builds / "whole", "official": builds / "official" / "bin" / "python"}
     parts = [
         call_costs.measure,
         object_costs.measure_objects,
         object_costs.measure_views,
         tool_costs.measure_commands,
-        presets,
+        partial(tool_costs.measure_presets, **where),
+        partial(tool_costs.measure_daily_work, **where),
         build_costs.measure_libraries,
         build_costs.measure_messages,
     ]

@@ -1,5 +1,6 @@
 """How long the commands and the imports take."""
 
+import json
 import shutil
 import sys
 from functools import partial
@@ -49,6 +50,12 @@ def measure_commands(folder):
             "bindwright": seconds(partial(bindwright, "generate", folder / "many.h", "--out", folder))
         }
     return {"Seconds": rows}
+
+
+def measure_daily_work(folder, built, official):
+    for preset in ("tensorflow", "onnx"):
+        bindwright("build", preset, "--out", built)
+    return json.loads(run(official, HERE / "daily_work.py", folder, path=[built]).splitlines()[-1])
 
 
 def measure_presets(folder, built, official):

@@ -8,8 +8,8 @@ from tensorflow_cpp import ops
 
 scope = tf.Scope.NewRootScope()
 x, y = ops.Placeholder(scope, tf.DT_FLOAT), ops.Placeholder(scope, tf.DT_FLOAT)
-w = ops.Variable(scope, tf.PartialTensorShape([2, 1]), tf.DT_FLOAT)
-b = ops.Variable(scope, tf.PartialTensorShape([1]), tf.DT_FLOAT)
+w = ops.Variable(scope, [2, 1], tf.DT_FLOAT)
+b = ops.Variable(scope, [1], tf.DT_FLOAT)
 start = [ops.Assign(scope, w, [[1.0], [1.0]]), ops.Assign(scope, b, [0.0])]
 guess = ops.Add(scope, ops.MatMul(scope, x, w), b)
 loss = ops.Mean(scope, ops.Square(scope, ops.Subtract(scope, guess, y)), [0, 1])

@@ -30,9 +30,9 @@ def test_nearly_all_is_bound_and_the_compiler_drops_nothing(whole_tensorflow):
     assert [row["name"] for row in rows if row.get("cause") == "compiler"] == []
 
 
-def test_sweep(whole_tensorflow):
+def test_every_class_is_constructed(whole_tensorflow):
     constructed, fields = python(
-        Path(__file__).with_name("sweep.py"), whole_tensorflow, arguments=["tensorflow_cpp"]
+        Path(__file__).with_name("construct_all.py"), whole_tensorflow, arguments=["tensorflow_cpp"]
     ).split()[-2:]
     assert int(constructed) > 1000 and int(fields) > 500
 

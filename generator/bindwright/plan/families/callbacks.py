@@ -50,34 +50,20 @@ def python_call(
     rules: Mapping[str, ValueRule] | None = None,
 ) -> tuple[PythonCall, Annotation]:
     """Plan a call into Python, and say what callable it takes. `rules` are those of its parameters."""
-    planned = _parameters(inventory, parameters, rules or {})
-    status = inventory.rules.of_type(result).status if result.kind in (Kind.RECORD, Kind.ENUM) else None
-    if not status or not status.failed:
-        return _joined(inventory, name, planned, result, noexcept)
+    on_error = failed_status(inventory, result)
     # Python raises in place of a failed status, and returns the outputs, just as a call of such a function does.
-    planned = [_as_output(inventory, one) for one in planned]
-    call, annotation = _joined(inventory, name, planned, result.parts[0] if status.value else result, noexcept)
-    return replace(call, result_type=result, on_error=failed_status(inventory, result)), annotation
+    planned = _parameters(inventory, parameters, rules or {}, has_outputs=bool(on_error))
+    status = inventory.rules.of_type(result).status if on_error else None
+    call, annotation = _joined(
+        inventory, name, planned, result.parts[0] if status and status.value else result, noexcept
+    )
+    return replace(call, result_type=result, on_error=on_error), annotation
 
 
 def failed_status(inventory: Inventory, result: Type) -> str:
     """Return the statement that returns a failure, or nothing if the type is no status that can be made."""
     status = inventory.rules.of_type(result).status if result.kind in (Kind.RECORD, Kind.ENUM) else None
     return f"return {status.failed}" if status and status.failed else ""
-
-
-def _as_output(inventory: Inventory, planned: _Planned) -> _Planned:
-    handed = planned.handed
-    target = handed.type.target if handed.type.kind is Kind.POINTER else None
-    if handed.handing is not Handing.VALUE or target is None or target.const or target.kind is Kind.VOID:
-        return planned
-    value = inventory.value(target)
-    if value.is_object or value.is_object_pointer or value.type.is_narrow_character:
-        return planned
-    if value.points_to and value.is_text:
-        raise Unbindable(f"Python has nothing for a `{target.name}` to refer to")
-    use = value.use(Need.IN, UseFlag.OUT, handed.use.name)
-    return _Planned(Handed(use, handed.type, Handing.OUTPUT, value.carrier), returned=value.accepts)
 
 
 def c_call(
@@ -103,6 +89,7 @@ def _parameters(
     user_data: int | None = None,
     *,
     is_c: bool = False,
+    has_outputs: bool = False,
 ) -> list[_Planned]:
     if len(parameters) > _MOST_ARGUMENTS:
         raise Unbindable(f"a callback takes at most {_MOST_ARGUMENTS} arguments")
@@ -117,6 +104,8 @@ def _parameters(
             one = _Planned(Handed(hidden, parameter.type, Handing.NOT_AT_ALL))
         elif length:
             one = _array(inventory, name, parameter.type, length, is_c=is_c)
+        elif has_outputs and (output := _output(inventory, name, parameter.type)):
+            one = output
         else:
             one = _single(inventory, name, parameter.type)
         if rule.bytes and one.given:
@@ -190,6 +179,19 @@ def _array(inventory: Inventory, name: str, pointer: Type, count: str, *, is_c: 
         )
     use = span.use(Need.OUT, UseFlag.BYTES if item.const and item.size == 1 else NO_FLAGS, name)
     return _Planned(Handed(use, pointer, Handing.SPAN, span.carrier, count), span.gives)
+
+
+def _output(inventory: Inventory, name: str, type: Type) -> _Planned | None:
+    """Return None unless it points to a value that Python cannot change in place."""
+    if type.kind is not Kind.POINTER or type.target.const or type.target.kind is Kind.VOID:
+        return None
+    value = inventory.value(type.target)
+    if value.is_object or value.is_object_pointer or value.type.is_narrow_character:
+        return None
+    if value.points_to and value.is_text:
+        raise Unbindable(f"Python has nothing for a `{type.target.name}` to refer to")
+    use = value.use(Need.IN, UseFlag.OUT, name)
+    return _Planned(Handed(use, type, Handing.OUTPUT, value.carrier), returned=value.accepts)
 
 
 def _single(inventory: Inventory, name: str, type: Type) -> _Planned:

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <memory>
+#include <vector>
 
 #include "lifetimes/invalidation.h"
 #include "objects/holder.h"
@@ -23,8 +24,8 @@ namespace {
 // The object may be half changed, so not even its destructor can be trusted.
 void abandon(Object* object) {
   invalidate_borrowers(object);
-  std::shared_ptr<void> owner = release_value(object, ObjectState::Abandoned);
-  if (owner.use_count()) new std::shared_ptr<void>(std::move(owner));
+  static auto& never_destroyed = *new std::vector<std::shared_ptr<void>>;
+  never_destroyed.push_back(release_value(object, ObjectState::Abandoned));
 }
 
 }  // namespace
