@@ -196,11 +196,12 @@ class TemplateParameter(Struct, frozen=True):
 
 
 class Template(Struct, frozen=True):
-    """What is known of a function template before it is instantiated."""
+    """What is known of a template before it is instantiated."""
 
     has_defaults: bool
     parameters: tuple[TemplateParameter, ...] = ()
     declared: tuple[tuple[str, ...], ...] = ()  # the arguments, as written, of the instances that its header names
+    method_count: int = 0  # of a class template: how many of its methods and constructors are public
 
 
 class Function(Declaration, frozen=True, kw_only=True):

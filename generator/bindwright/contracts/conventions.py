@@ -22,7 +22,7 @@ _WRITTEN_TO = {"dst", "dest", "destination", "to", "target", "data", "err", "err
 _CALLABLES = {"f", "fn", "fun", "func", "function", "functor", "callable", "callback", "cb", "pred", "predicate"}
 _NO_VALUE = {"it", "iter", "iterator", "sentinel", "compare", "comparator", "visitor", "handler", "alloc"}
 _NO_VALUE |= {"allocator", "deleter"}
-_NO_VALUE |= {"stream", "traits", "policy", "factory", "sink", "mutex", "clock", "duration", "char", "sax", "archive"}
+_NO_VALUE |= {"stream", "traits", "policy", "factory", "sink", "mutex", "clock", "duration", "sax", "archive"}
 _STORES = re.compile(r"(?i)(^|_)(set|attach|register|install|add|init|reset|use|bind)|inplace")
 _OPPOSITES = {"remove": "add", "unregister": "register", "detach": "attach", "unsubscribe": "subscribe"}
 
@@ -229,7 +229,7 @@ def is_internal(scope: str, name: str) -> bool:
 
 
 def kind_of_template_parameter(name: str, parameters: Sequence[Parameter]) -> str:
-    """Return "callable", "collection" or "other" if no plain value will do for it, and else "value".
+    """Return "callable", "collection", "character" or "other" if no plain value will do for it, and else "value".
 
     `parameters` are those of the function that have it as their type.
     """
@@ -240,6 +240,8 @@ def kind_of_template_parameter(name: str, parameters: Sequence[Parameter]) -> st
         return "callable"
     if not {"container", "range", "sequence", "seq", "vector", "collection"}.isdisjoint(last):
         return "collection"
+    if last in (["char"], ["ch"]):
+        return "character"
     return "value" if _NO_VALUE.isdisjoint(last) else "other"
 
 

@@ -14,6 +14,7 @@ from bindwright.parse.libclang import lib
 from bindwright.parse.types import TEMPLATE_PARAMETERS
 
 _TYPE_PARAMETER = CursorKind.TEMPLATE_TYPE_PARAMETER.value
+_METHODS = libclang.kinds("CXX_METHOD", "CONSTRUCTOR", "FUNCTION_TEMPLATE")
 _PLACEHOLDER = re.compile(r"type-parameter-(\d+)-(\d+)")
 # `template <> int rank<short>(short)` and `extern template int twice(int)`, as far as the end of their parameters.
 _DECLARED_INSTANCE = re.compile(
@@ -38,9 +39,11 @@ def read_template(cursor: Cursor, parameters: Sequence[Parameter], header: Heade
 
 
 def read_class_template(cursor: Cursor) -> Template:
-    written = (child for child in libclang.children(cursor) if libclang.kind(child) in TEMPLATE_PARAMETERS)
+    children = libclang.children(cursor)
+    written = (child for child in children if libclang.kind(child) in TEMPLATE_PARAMETERS)
     own = tuple(_parameter(child, _depth(cursor), index) for index, child in enumerate(written))
-    return Template(bool(own) and all(one.has_default for one in own), own)
+    methods = sum(libclang.kind(child) in _METHODS and libclang.access(child) == "public" for child in children)
+    return Template(bool(own) and all(one.has_default for one in own), own, method_count=methods)
 
 
 def _depth(cursor: Cursor) -> int:

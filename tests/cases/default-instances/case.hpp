@@ -65,3 +65,19 @@ template <class T> T emptied(T value) { return value; }
 template <class T> T added(T value) { return value; }
 template <class T> int replaced(T) { return sizeof(T); }
 struct Any { template <class T> operator T() const { return T(2.5); } };
+
+// A pointer to a template's parameter may be text.
+template <class T> int first_byte(T* values) { return static_cast<int>(*values); }
+template <class CharT> int letters(const CharT* text) { return std::char_traits<CharT>::length(text); }
+
+// Class templates of which the header names no instance.
+template <class T> class Stack {
+ public:
+  void push(const T& item) { items_.push_back(item); }
+  T top() const { return items_.back(); }
+  T halved() const { return top() / 2; }
+ private:
+  std::vector<T> items_;
+};
+template <class T = float> struct Gauge { T read() const { return 1.5; } void reset() {} void stop() {} };
+template <class T> struct IsSmall { static constexpr bool value = sizeof(T) < 4; };

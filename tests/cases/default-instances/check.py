@@ -56,3 +56,11 @@ assert not hasattr(case, "distance") and row("distance")["signature"] == "<Itera
 assert case.three(1, 2, 3) == 3 and "Only 16" in row("three", "<A, B, C>")["note"]
 assert type(case.ruled(1)) is float and not hasattr(case, "emptied")
 assert case.added("a") == "a" and case.added[numpy.int16](3) == 3 and case.replaced(1) == 2
+
+assert case.first_byte("a") == 97 and case.letters("four") == 4
+
+words, numbers = case.Stack[str](), case.Stack[int]()
+words.push("a")
+numbers.push(7)
+assert (words.top(), numbers.halved()) == ("a", 3) and not hasattr(words, "halved")
+assert case.Gauge().read() == 1.5 and not hasattr(case, "IsSmall")

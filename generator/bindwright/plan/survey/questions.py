@@ -69,6 +69,10 @@ def type_of(expression: str) -> str:
     return f"decltype({expression})"
 
 
+def size_of(spelling: str) -> str:
+    return f"sizeof({spelling})"
+
+
 def wildcard(position: int) -> str:
     """Return the type of an argument that fits any parameter."""
     return f"bwrt::Wildcard<{position}>"

@@ -16,6 +16,7 @@ from bindwright.plan.likeness import converted_parts, is_container, is_future
 from bindwright.plan.rules import RuleBook
 from bindwright.plan.survey import questions
 from bindwright.plan.survey.adapters import find_adapters
+from bindwright.plan.survey.default_classes import default_classes
 from bindwright.plan.survey.default_instances import DefaultInstances
 from bindwright.plan.survey.growth import Growth
 from bindwright.plan.survey.instances import Instance, Instantiator
@@ -113,13 +114,16 @@ class _Selector:
         free = self._take(self._narrowed(only) if only else self._declarations)
         self._finish_rounds()
         if only:
-            bound = selection.classes.keys() | selection.enums.keys()
-            aliases = (d for d in self._declarations if isinstance(d, Alias) and d.type.name in bound)
+            names = selection.classes.keys() | selection.enums.keys()
+            aliases = (d for d in self._declarations if isinstance(d, Alias) and d.type.name in names)
             free += [alias for alias in aliases if alias not in free]
         selection.free = self._instantiate({"": free})[""]
         self._take(selection.free)
         self._finish_rounds()
 
+        bound = [self._records[name] for name in selection.classes]
+        selection.free += self._take(default_classes(free, bound, self._rules, self._compiler))
+        self._finish_rounds()
         self._add_default_instances([d for d in free if isinstance(d, Function) and d.template])
         self._finish_rounds()
 

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from bindwright.contracts import conventions
 from bindwright.model import (
     BOOL,
+    CHAR,
     DOUBLE,
     INT32,
     INT64,
@@ -154,11 +155,14 @@ class _Shape:
         plain, kind = self._candidates.plain, conventions.kind_of_template_parameter(parameter.name, typed_so)
         if kind == "callable":
             return self._candidates.callbacks if plain and typed_so else []
+        if kind == "character":
+            return [CHAR] if plain else []
         lists = [one for one in _LISTS if one.target in plain]
         if kind != "value":
             return lists if kind == "collection" else []
         if any(type.kind is Kind.POINTER and type.target.name == parameter.placeholder for type in self._types):
-            return [type for type in plain if type.is_number]
+            text = [CHAR.with_const(True)] if plain else []
+            return [*(type for type in plain if type.is_number), *text]
         result = self._template.result
         makes_one = result.kind is Kind.POINTER or result.template in _POINTERS
         if is_chosen and plain and makes_one and result.parts and result.target.name == parameter.placeholder:
@@ -191,10 +195,10 @@ def _in_place_of(placeholder: Type, written: Type, type: Type) -> Type:
 def _substituted(type: Type, bindings: Bindings) -> Type | None:
     """Return a parameter's type with the arguments put in, or None if only the compiler could."""
     if type.name in bindings:
-        return bindings[type.name].with_const(type.const)
+        return bindings[type.name].with_const(type.const or bindings[type.name].const)
     if type.is_reference or type.kind is Kind.POINTER:
         target = _substituted(type.target, bindings)
-        return target and _in_place_of(type.target, type, target)
+        return target and _in_place_of(target, type, target)
     if type.kind is not Kind.OTHER:
         return None if _PLACEHOLDER.search(type.name) else type
     if not type.template.startswith("std::") or not type.parts:
