@@ -76,7 +76,7 @@ def _may_be_objects(name: str, target: Type) -> bool:
         return False  # an output that grows
     # `HookList* hook_list` is named for what it is, and `Part* parts` for how many there are.
     is_named_for_type = name.lower().endswith(tuple(words(target.name)[-1:]))
-    is_short = target.const and not target.is_standard and len(name) < 3
+    is_short = target.const and not target.is_standard and 0 < len(name) < 3
     return not is_named_for_type and (_is_plural(name) or is_short)
 
 
@@ -85,6 +85,11 @@ def _is_named_for(thing: str, array: Parameter) -> bool:
     is_whole_name = "".join(parts).removesuffix("s") == thing.removesuffix("s")
     is_first_word = [thing] == parts[:1] and _is_plural(array.name)  # `table_count` for `table_tags`
     return bool(thing) and (is_whole_name or is_first_word or [thing] == parts[-1:])
+
+
+def is_named_as_count_of(count: Parameter, array: Parameter) -> bool:
+    """As `num_vertices` is of `vertices`, and not of `vertex_colors`."""
+    return bool(thing := _counted_thing(count)) and "".join(words(array.name)) in (thing, f"{thing}s")
 
 
 def _counts(count: Parameter, array: Parameter, *, is_before: bool) -> bool:

@@ -185,7 +185,8 @@ class Contracts:
             yield Fact("result", "text", True, "convention")
         fields = [Parameter(field.name, field.type) for field in self._library.fields(owner) if field.is_public]
         for at, count in conventions.find_counts(fields).items():
-            if fields[at].name == variable.name and abs(at - count) == 1 and fields[count].type.kind is Kind.INT:
+            is_sure = abs(at - count) == 1 or conventions.is_named_as_count_of(fields[count], fields[at])
+            if fields[at].name == variable.name and is_sure and fields[count].type.kind is Kind.INT:
                 yield Fact("result", "length", f"self.{fields[count].name}", "convention")
 
 

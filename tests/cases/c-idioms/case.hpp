@@ -138,3 +138,29 @@ static inline int is_set(char flag) { return flag; }
 #define pen_put(text) put_text((text), 0)
 #define PEN_BUMP(n) ((n)++)
 #define PEN_PEEK(address) (*(char*)((address) + 1))
+
+// Macros that reach a field through other macros.
+#define PEN_WIDTH(p) ((p)->width)
+#define PEN_IS_FINE(p) ((p) && PEN_WIDTH(p) < 2)
+#define PEN_IS_BROAD(p) (PEN_WIDTH(p) > 5)
+
+// A struct that is declared as an array of one, and rows of numbers.
+typedef struct { long digits; } number_struct;
+typedef number_struct number_t[1];
+static inline void number_set(number_t number, long value) { number->digits = value; }
+typedef double complex_t[2];
+static inline complex_t* complex_cells(void) { static complex_t all[2]; return all; }
+double complex_total(int n, complex_t* values);
+
+// Outputs that only a name or a typedef shows.
+void window_size(int* width, int* height);
+void window_title(docChar** title, int* length);
+void window_corners(float* result);
+void window_scale(int n, double* x);
+
+// A count that is not beside its array.
+struct mesh { unsigned num_weights; unsigned flags; float* weights; };
+static inline struct mesh mesh_sample(void) { static float all[] = {1, 2}; struct mesh made = {2, 0, all}; return made; }
+
+// The largest length says that text ends at its NUL.
+size_t doc_length(const docChar* text, size_t length);

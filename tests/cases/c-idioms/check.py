@@ -155,3 +155,23 @@ assert case.PEN_MAX(1, 2) == 2 and case.PEN_MAX(1, 2.5) == 2.5
 assert not hasattr(case, "PEN_BUMP") and not hasattr(case, "PEN_PEEK")
 with raises(TypeError):
     case.PEN_INK(None)
+assert case.PEN_IS_FINE(case.pen(width=1)) and not case.PEN_IS_FINE(None) and case.PEN_IS_BROAD(case.pen(width=6))
+with raises(TypeError):
+    case.PEN_IS_BROAD(None)
+
+# Arrays in typedefs.
+number, cells = case.number_t(), case.complex_cells()
+case.number_set(number, 7)
+cells[0][1], cells[1][1] = 2, 3
+assert number.digits == 7 and case.complex_total(2, cells) == 5 and case.complex_total(1, [0.0, 4.0]) == 4
+
+# A name shows that a pointer is to one number. Where it does not, the pointer has to be passed.
+assert case.window_size() == (4, 3) and case.window_title() == ("main", 4)
+for left_out in (case.window_corners, lambda: case.window_scale(3), lambda: case.complex_total(2)):
+    with raises(TypeError):
+        left_out()
+
+assert list(case.mesh_sample().weights) == [1, 2]
+assert case.doc_length("four", 2**64 - 1) == 4
+with raises(TypeError, match="more than the buffer holds"):
+    case.doc_length("four", 5)

@@ -81,3 +81,9 @@ template <class T> class Stack {
 };
 template <class T = float> struct Gauge { T read() const { return 1.5; } void reset() {} void stop() {} };
 template <class T> struct IsSmall { static constexpr bool value = sizeof(T) < 4; };
+
+// A pack that is scanned into.
+template <class... Outputs> bool scan(const std::string& text, Outputs&&... outputs) {
+  std::istringstream stream(text);
+  return (stream >> ... >> *outputs) ? true : false;
+}

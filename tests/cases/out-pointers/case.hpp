@@ -14,3 +14,4 @@ struct Tree { Node root; void find(Node** found) { *found = &root; } };
 inline int split(char** words) { return 0; }
 inline int* numbers() { return nullptr; }
 }
+inline void append(std::string* text, const char* more) { *text += more; }

@@ -7,3 +7,4 @@ node = case.Tree().find()
 gc.collect()
 assert node.id == 7
 assert case.split() == (0, None) and case.numbers() is None
+assert case.append("tea", "pot") == "teapot" and case.append("pot") == "pot"

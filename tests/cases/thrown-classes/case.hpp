@@ -36,3 +36,12 @@ struct IoError {
   std::string message;
 };
 inline std::string show(const IoError& error) { return error.message; }
+
+// The base of many errors is thrown, though a handler takes one.
+struct StoreError {
+  const char* reason() const { return "locked"; }
+};
+struct ReadError : StoreError {};
+struct WriteError : StoreError {};
+inline void handle(StoreError&) {}
+inline void store() { raise<WriteError>(); }

@@ -15,3 +15,5 @@ assert case.SquaredError()(1, 3) == 4 and case.show(case.IoError("full")) == "fu
 assert case.Cancel().code == 4
 with raises(RuntimeError, match="threw Cancel"):
     case.cancel()
+with raises(case.StoreError):
+    case.store()

@@ -10,7 +10,7 @@ from bindwright.plan.data.call_code import Passing
 from bindwright.plan.data.uses import NO_FLAGS, Need
 from bindwright.plan.data.values import COLLECTIONS, Value
 from bindwright.plan.families import text
-from bindwright.plan.families.scalars import is_buffer_element, is_complex
+from bindwright.plan.families.scalars import is_buffer_element, is_complex, is_table_row
 from bindwright.plan.inventory import Inventory
 from bindwright.vocabulary import TableKind, UseFlag
 
@@ -32,6 +32,8 @@ def by_pointer(inventory: Inventory, site: Site, type: Type) -> Argument:
         return buffers.buffer(inventory, site, target, least)
     if (is_buffer_element(target) or is_complex(target)) and rule.direction not in ("out", "inout"):
         return buffers.buffer(inventory, site, target, 0 if target.kind is Kind.VOID else 1)
+    if is_table_row(target) and (not rule.direction or "direction" in site.inferred):
+        return buffers.buffer(inventory, site, target, 1)
     if target.const:
         return _to_const(inventory, site, target)
     status = inventory.rules.of_type(target).status

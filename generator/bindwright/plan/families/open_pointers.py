@@ -3,6 +3,8 @@
 Each is a class whose object is whatever the pointer points at, so it is borrowed as any other object is.
 """
 
+from msgspec.structs import replace
+
 from bindwright.model import BYTE, VOID, Type, instance_of
 from bindwright.plan.data import hints, type_code
 from bindwright.plan.data.annotations import HANDLE, OPEN_POINTER, Annotation
@@ -10,12 +12,13 @@ from bindwright.plan.data.carriers import Carriage, Carrier
 from bindwright.plan.data.outcomes import Unbindable
 from bindwright.plan.data.rows import CallRow, OperationRow, Operations, Row, turned_off
 from bindwright.plan.data.tables import Table
-from bindwright.plan.data.uses import Need, Use, needs_of
+from bindwright.plan.data.uses import ALL, Need, Use, needs_of
 from bindwright.plan.data.values import Value
 from bindwright.plan.families.common import key_from_type
 from bindwright.plan.families.objects import pointer_to
+from bindwright.plan.families.scalars import is_table_row
 from bindwright.plan.inventory import Inventory
-from bindwright.vocabulary import HANDLE_KEY, Builtin, Operation, TableKind, TypeFlag, UseFlag, Verb
+from bindwright.vocabulary import HANDLE_KEY, Builtin, CallFlag, Operation, TableKind, TypeFlag, UseFlag, Verb
 
 TEMPLATE = "bwrt::Open"
 _FLAGS = TypeFlag.UNNAMED | TypeFlag.PRIVATE | TypeFlag.OPEN
@@ -27,16 +30,20 @@ def open_pointer(inventory: Inventory, type: Type) -> Value:
 
 def pointee(inventory: Inventory, type: Type) -> Value:
     item = inventory.value(type.target)
-    if item.carrier.is_by_address or item.kind in (TableKind.NOTHING, TableKind.STRING_VIEW):
+    is_row = is_table_row(type.target)
+    if (item.carrier.is_by_address and not is_row) or item.kind in (TableKind.NOTHING, TableKind.STRING_VIEW):
         raise Unbindable(f"`{type.target.name} *` does not say how many values it points to", hints.ADAPTER)
     key = key_from_type(type)
     operations, slicing = _slicing(inventory, key, item)
     index = Use(Builtin.U64.key, name="index")
-    reading = _method(key, "__getitem__", operations.optional(Operation.AT), index, result=item.use(Need.OUT))
+    given = item.use(ALL, UseFlag.REF) if is_row else item.use(Need.OUT)
+    reading = _method(key, "__getitem__", operations.optional(Operation.AT), index, result=given)
     writing = _method(key, "__setitem__", operations.optional(Operation.SET), index, item.as_part("value"))
-    rows = (operations.essential(Operation.TYPE), reading, *slicing, writing)
+    # A row is changed through its view, as a field is.
+    access = (replace(reading, flags=CallFlag.FIELD), *slicing) if is_row else (reading, *slicing, writing)
+    rows = (operations.essential(Operation.TYPE), *access)
     table = Table(kind=TableKind.CLASS, key=key, parts=(item.as_part("item"),), flags=_FLAGS, rows=rows)
-    return _value(table, item.type, OPEN_POINTER.of(item.gives))
+    return _value(table, item.type, OPEN_POINTER.of(item.in_place if is_row else item.gives))
 
 
 def handle(inventory: Inventory) -> Value:

@@ -110,3 +110,8 @@ def is_nothing(type: Type) -> bool:
 
 def nothing(type: Type) -> Value:
     return builtin_value(Builtin.NOTHING, Carrier(type, Carriage.NOTHING), NONE, Rank.NOTHING)
+
+
+def is_table_row(type: Type) -> bool:
+    """Say whether it is an array of numbers, such as the `double[2]` that C uses for a complex number."""
+    return type.kind is Kind.ARRAY and type.size > 0 and (type.target.is_machine_number or is_table_row(type.target))

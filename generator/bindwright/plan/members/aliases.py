@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from bindwright.model import Alias
+from bindwright.model import Alias, Kind
 from bindwright.plan.data.outcomes import Cause, Outcome, Unbindable
 from bindwright.plan.data.rows import DataRow
 from bindwright.plan.data.uses import ALL, needs_of
@@ -13,10 +13,13 @@ from bindwright.vocabulary import Verb
 
 
 def bind_alias(inventory: Inventory, alias: Alias) -> Findings:
-    key = inventory.names.key(alias.type.name)
+    # C declares `typedef struct number number_t[1]` so that a variable is passed by pointer with no `&`.
+    is_one_struct = alias.type.kind is Kind.ARRAY and alias.type.size == 1 and alias.type.target.kind is Kind.RECORD
+    type = alias.type.target if is_one_struct else alias.type
+    key = inventory.names.key(type.name)
     if key is None:
         raise Unbindable(f"`{alias.type.name}` is not a bound class, enum or container", cause=Cause.ALIAS)
-    needs = needs_of([inventory.value(alias.type).use(ALL)])
+    needs = needs_of([inventory.value(type).use(ALL)])
     scope, name = inventory.names.scope_of(alias), inventory.names.of(alias)
     if key_in(scope, name) == key:
         yield Outcome(alias, python=key.lstrip("."))

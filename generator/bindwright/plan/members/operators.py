@@ -81,7 +81,8 @@ def operator_calls(inventory: Inventory, function: Function, owner: Type | None)
     elif symbol == "[]" and owner:
         yield from operator.subscript(owner)
     elif symbol == "->" and len(operands) == 1:
-        yield operator.method(_UNARY[symbol], Callee(Invocation.METHOD, Name("operator->")))
+        arrow = operator.method(_UNARY[symbol], Callee(Invocation.METHOD, Name("operator->")))
+        yield replace(arrow, tie_break=(1,))  # `operator*` has the better claim to the name
     elif symbol in _UNARY and len(operands) == 1:
         yield operator.method(_UNARY[symbol], Callee(Invocation.PREFIX, text=symbol))
     elif symbol in ("++", "--") and is_binary:

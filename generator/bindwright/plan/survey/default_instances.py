@@ -1,7 +1,7 @@
 """Finds the instances that function templates get with no rule, and keeps them from swamping the build."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 
 from msgspec import Struct
@@ -45,8 +45,10 @@ class DefaultInstances:
         hierarchy: Hierarchy,
         classes: Mapping[str, bool],
         free: Sequence[Declaration],
+        class_templates: Container[str],
     ) -> None:
-        """`classes` are those that are bound, each True if it is with its members."""
+        """`classes` are those that are bound, each True if it is with its members. `class_templates` are in scope."""
+        self._class_templates = class_templates
         self._compiler, self._rules, self._hierarchy, self._classes = compiler, rules, hierarchy, classes
         self._new_classes: set[str] = set()
         self._instances: dict[str, list[Type]] = {}
@@ -198,7 +200,8 @@ class DefaultInstances:
         if any(one.name not in named for type in passed for one in self._unbound_in(type)):
             return False
         new = [type for type in self._unbound_in(function.result) if not is_future(type) and type.name not in named]
-        if any(type.is_standard or conventions.is_internal(type.name, "") for type in new):
+        # Any other would be opaque, and Python could do nothing with the result.
+        if any(type.template not in self._class_templates or conventions.is_internal(type.name, "") for type in new):
             return False
         together = self._new_classes | {type.name for type in new}
         if len(together) <= _MOST_NEW_CLASSES:

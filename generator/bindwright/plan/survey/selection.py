@@ -132,9 +132,9 @@ class _Selector:
         selection = self._selection
         opened = (self._records[name] for name in selection.members if self._records[name].in_scope)
         members = (function for record in opened for function in record.functions if function.template)
-        finder = DefaultInstances(
-            self._compiler, self._rules, selection.hierarchy, dict(selection.classes), selection.free
-        )
+        templates = {one.qualified for one in self._declarations if one.kind == "class template"}
+        classes = dict(selection.classes)
+        finder = DefaultInstances(self._compiler, self._rules, selection.hierarchy, classes, selection.free, templates)
         for found in finder.find([*free, *members]):
             self._add_instance(found.scope, found.instance)
             if found.choice:

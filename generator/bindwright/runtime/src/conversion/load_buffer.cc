@@ -51,13 +51,18 @@ bool load_stored_elements(const Use& use, PyObject* python, Slot& slot, Frame& f
   return true;
 }
 
+// Rows of numbers lie one after another, so a pointer to them is also one to the numbers.
+bool is_made_of(const Type* item, const Type* element) {
+  return item == element || (item->kind == TableKind::Sequence && is_made_of(item->parts[0].type, element));
+}
+
 // A pointer that came from C++ with no length goes back as it is.
 bool load_open_pointer(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
   Object* pointer = find_object(python);
   if (!pointer || !pointer->type()->is(TypeFlag::Open)) return false;
   if (use.kind != TableKind::Void) {
     const Type* element = use.kind == TableKind::Sequence ? use.type->parts[0].type : use.type;
-    if (pointer->type()->parts.empty() || pointer->type()->parts[0].type != element) return false;
+    if (pointer->type()->parts.empty() || !is_made_of(pointer->type()->parts[0].type, element)) return false;
     if (pointer->read_only && !use.is(UseFlag::Const)) return frame.refuse_read_only("the memory is read-only");
     frame.depends_on(python);
   }
