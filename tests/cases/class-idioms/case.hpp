@@ -144,3 +144,9 @@ class Image {
 };
 inline float corner_of(const Image& image) { return image.corner(); }
 }
+
+// A protected field whose assignment only seems to compile.
+template <class T> struct Cells { Cells() {} Cells(const Cells&) { fill(); } Cells& operator=(const Cells&) { fill(); return *this; } void fill(const T& = T()) {} };
+struct NoDefault { explicit NoDefault(int) {} };
+struct Ledger { Cells<NoDefault> cells; int size = 2; };
+class Clerk { public: virtual ~Clerk() = default; virtual int work() { return 0; } Ledger* open() { return &ledger; } protected: Ledger ledger; };

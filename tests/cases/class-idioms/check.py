@@ -159,3 +159,5 @@ grid = numpy.arange(6, dtype=numpy.float32).reshape(2, 3)
 assert case.corner_of(grid) == 5 and case.corner_of(grid[:, :2]) == 4
 with raises(TypeError):
     case.corner_of(grid.astype(numpy.float64))
+
+assert type("Sub", (case.Clerk,), {})().ledger.size == 2

@@ -18,7 +18,8 @@ from bindwright.vocabulary import Verb
 def bind_subclassing(inventory: Inventory, record: Record, *, has_overrider: bool) -> Findings:
     can, key = inventory.can(record.type), inventory.key(record)
     # The offset of a protected field is taken in a derived class, so there has to be able to be one.
-    is_derivable = has_overrider or not (can.final or can.polymorphic)
+    # An instance of a template that has nothing to override is seldom a base, and a library may have hundreds.
+    is_derivable = has_overrider or not (can.final or can.polymorphic or record.type.template)
     rows: list[Row] = []
     for field in record.protected_fields if is_derivable else ():
         if _is_reachable(inventory, field):

@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bindwright.model import Compiler, Record, links
+from bindwright.model import Compiler, Record, Type, links
 from bindwright.plan.survey import questions
 
 
@@ -36,21 +36,20 @@ def find_abilities(records: Sequence[Record], compiler: Compiler, symbols: Conta
     for record, bits in zip(complete, answers, strict=True):
         claimed = Abilities(**{trait: bool((bits or 0) >> bit & 1) for bit, trait in enumerate(questions.TRAITS)})
         found[record.type.name] = _less_what_cannot_link(record, claimed, symbols)
-    trials = [
-        (record.type, trait)
-        for record in complete
-        for trait in questions.TRIED_TRAITS
-        if _needs_trial(found[record.type.name], trait)
-    ]
-    for failed in compiler.errors([questions.trait_trial(at, trait, type) for at, (type, trait) in enumerate(trials)]):
-        type, trait = trials[failed]
-        found[type.name] = replace(found[type.name], **{trait: False})
+    tried = [(record.type, trait) for record in complete for trait in questions.TRIED_TRAITS]
+    _try(found, [(type, trait) for type, trait in tried if trait != "move_assignable"], compiler)
+    # Assigning by a move is used only where a copy turns out not to do.
+    moved = (record.type for record in complete if not (can := found[record.type.name]).copyable or not can.assignable)
+    _try(found, [(type, "move_assignable") for type in moved], compiler)
     return found
 
 
-def _needs_trial(abilities: Abilities, trait: str) -> bool:
-    is_never_used = trait == "move_assignable" and abilities.copyable and abilities.assignable
-    return bool(getattr(abilities, trait)) and not is_never_used
+def _try(found: dict[str, Abilities], candidates: Sequence[tuple[Type, str]], compiler: Compiler) -> None:
+    """Take back each ability that is claimed, and whose expression does not compile."""
+    trials = [(type, trait) for type, trait in candidates if getattr(found[type.name], trait)]
+    for failed in compiler.errors([questions.trait_trial(at, trait, type) for at, (type, trait) in enumerate(trials)]):
+        type, trait = trials[failed]
+        found[type.name] = replace(found[type.name], **{trait: False})
 
 
 def _less_what_cannot_link(record: Record, abilities: Abilities, symbols: Container[str]) -> Abilities:
