@@ -2,18 +2,16 @@
 
 import os
 import re
-import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 
-from bindwright.fingerprints import digest, stamp
+from bindwright.fingerprints import stamp
 from bindwright.library import system
 from bindwright.library.flags import Flags
 from bindwright.library.toolchain import Toolchain
-from bindwright.resources import cache_folder
+from bindwright.remembering import remembered
 
 _THREAD_STARTS = ("pthread_create", "_ZNSt6thread15_M_start_thread", "GOMP_parallel")
 _BASE_CONSTRUCTOR = re.compile(r"C2(?=[EIB])")
@@ -39,6 +37,10 @@ def variables_of(libraries: Iterable[str]) -> set[str]:
     return {name for path in libraries for name in _cached_table(path).variables}
 
 
+def type_information_of(libraries: Iterable[str]) -> set[str]:
+    return {name for path in libraries for name in _cached_table(path).defined if system.is_type_information(name)}
+
+
 def _complete_constructors(defined: Iterable[str]) -> list[str]:
     """Clang gives an abstract class only the constructor for a base (C2), and libclang names the complete one (C1)."""
     # The same letters can end a class's name, so each place is tried. A name that no function has does no harm.
@@ -47,12 +49,5 @@ def _complete_constructors(defined: Iterable[str]) -> list[str]:
 
 
 def _cached_table(path: str) -> system.SymbolTable:
-    saved = cache_folder() / "symbols" / f"{digest([os.path.realpath(path), stamp(path)])}.msgpack"
-    if saved.exists():
-        return msgspec.msgpack.decode(saved.read_bytes(), type=system.SymbolTable)
-    table = system.symbol_table(path)
-    saved.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile(dir=saved.parent, delete=False) as partial:
-        partial.write(msgspec.msgpack.encode(table))
-    os.replace(partial.name, saved)
-    return table
+    inputs = [os.path.realpath(path), stamp(path)]
+    return remembered("symbols", inputs, system.SymbolTable, lambda: system.symbol_table(path))

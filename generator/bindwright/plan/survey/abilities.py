@@ -1,6 +1,6 @@
 """Asks the compiler what can be done with each class. Traits lie, so the real expressions are tried too."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -27,6 +27,7 @@ class Abilities(Struct, frozen=True):
 
 
 NO_ABILITIES = Abilities()
+_ALWAYS_TRIED = [trait for trait in questions.TRIED_TRAITS if trait != "move_assignable"]
 
 
 def find_abilities(records: Sequence[Record], compiler: Compiler, symbols: Container[str]) -> dict[str, Abilities]:
@@ -36,20 +37,23 @@ def find_abilities(records: Sequence[Record], compiler: Compiler, symbols: Conta
     for record, bits in zip(complete, answers, strict=True):
         claimed = Abilities(**{trait: bool((bits or 0) >> bit & 1) for bit, trait in enumerate(questions.TRAITS)})
         found[record.type.name] = _less_what_cannot_link(record, claimed, symbols)
-    tried = [(record.type, trait) for record in complete for trait in questions.TRIED_TRAITS]
-    _try(found, [(type, trait) for type, trait in tried if trait != "move_assignable"], compiler)
-    # Assigning by a move is used only where a copy turns out not to do.
-    moved = (record.type for record in complete if not (can := found[record.type.name]).copyable or not can.assignable)
-    _try(found, [(type, "move_assignable") for type in moved], compiler)
-    return found
+    types = [record.type for record in complete]
+    # Moving by assignment is used only where copying is not, which the first trials may find out.
+    found |= _after_trials([(type, trait) for type in types for trait in _ALWAYS_TRIED], found, compiler)
+    only_moved = [type for type in types if not (found[type.name].copyable and found[type.name].assignable)]
+    return found | _after_trials([(type, "move_assignable") for type in only_moved], found, compiler)
 
 
-def _try(found: dict[str, Abilities], candidates: Sequence[tuple[Type, str]], compiler: Compiler) -> None:
-    """Take back each ability that is claimed, and whose expression does not compile."""
-    trials = [(type, trait) for type, trait in candidates if getattr(found[type.name], trait)]
-    for failed in compiler.errors([questions.trait_trial(at, trait, type) for at, (type, trait) in enumerate(trials)]):
+def _after_trials(
+    traits: Sequence[tuple[Type, str]], claimed: Mapping[str, Abilities], compiler: Compiler
+) -> dict[str, Abilities]:
+    """Return the abilities of each class that does not have all that it claims of these."""
+    trials = [(type, trait) for type, trait in dict.fromkeys(traits) if getattr(claimed[type.name], trait)]
+    less: dict[str, Abilities] = {}
+    for failed in compiler.errors([questions.trait_trial(trait, type) for type, trait in trials]):
         type, trait = trials[failed]
-        found[type.name] = replace(found[type.name], **{trait: False})
+        less[type.name] = replace(less.get(type.name, claimed[type.name]), **{trait: False})
+    return less
 
 
 def _less_what_cannot_link(record: Record, abilities: Abilities, symbols: Container[str]) -> Abilities:
