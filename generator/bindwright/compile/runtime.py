@@ -70,6 +70,7 @@ _COLD = (
     "members/copying.cc",
     "members/deleting.cc",
     "members/function_objects.cc",
+    "members/handles.cc",
     "members/pointer_api.cc",
     "members/view*",
     "module/*",

@@ -117,8 +117,13 @@ class Headers:
         for header, follows in (walk := list(zip(waiting, follows_quotes, strict=True))):
             header.in_scope = True
             for line, included in quoted.pop(header, ()) if follows else ():
-                if header.is_quoted_include(line):
+                if header.is_quoted_include(line) or _is_wrapped_by(included, header):
                     walk.append((included, True))
+
+
+def _is_wrapped_by(included: Header, header: Header) -> bool:
+    """As `sound.h` is by `sound.hpp`."""
+    return Path(included.path).with_suffix("") == Path(header.path).with_suffix("")
 
 
 def _folders_of(named: Iterable[Header], system: set[str]) -> set[str]:

@@ -164,3 +164,15 @@ static inline struct mesh mesh_sample(void) { static float all[] = {1, 2}; struc
 
 // The largest length says that text ends at its NUL.
 size_t doc_length(const docChar* text, size_t length);
+
+// A macro over a struct itself, structs that repeat another's fields, and a `void*` that C would cast.
+#define PEN_AREA(p) ((p).width * PEN_DEPTH(p))
+#define PEN_DEPTH(p) ((p).ink)
+#define WATCHER_FIELDS void* data; int kind; union { int descriptor; void* spare; } u;
+struct watcher { WATCHER_FIELDS };
+struct idle_watcher { WATCHER_FIELDS int calls; };
+struct corner3 { float x, y, z; };
+struct corner4 { float x, y, z, w; };
+static inline int watcher_kind(struct watcher* w) { return w->kind; }
+static inline float corner_z(struct corner3* c) { return c->z; }
+static inline void* any_pen(void) { static struct pen one = {2, 3}; return &one; }

@@ -175,3 +175,10 @@ assert list(case.mesh_sample().weights) == [1, 2]
 assert case.doc_length("four", 2**64 - 1) == 4
 with raises(TypeError, match="more than the buffer holds"):
     case.doc_length("four", 5)
+
+idle = case.idle_watcher()
+idle.kind = 5
+assert case.watcher_kind(idle) == 5 and case.PEN_AREA(case.any_pen().cast(case.pen)) == 6
+for wrong in (lambda: case.corner_z(case.corner4()), lambda: case.any_pen().cast(int)):
+    with raises(TypeError):
+        wrong()

@@ -87,3 +87,7 @@ template <class... Outputs> bool scan(const std::string& text, Outputs&&... outp
   std::istringstream stream(text);
   return (stream >> ... >> *outputs) ? true : false;
 }
+
+// A subscript gives the arguments that C++ cannot deduce, and a rule may too.
+template <class To, class From> To convert(const From& from) { To to{}; std::stringstream text; text << from; text >> to; return to; }
+template <class To, class From> int narrowed(From from) { return static_cast<To>(from); }

@@ -10,7 +10,7 @@ from bindwright.plan.data import hints, type_code
 from bindwright.plan.data.annotations import HANDLE, OPEN_POINTER, Annotation
 from bindwright.plan.data.carriers import Carriage, Carrier
 from bindwright.plan.data.outcomes import Unbindable
-from bindwright.plan.data.rows import CallRow, OperationRow, Operations, Row, turned_off
+from bindwright.plan.data.rows import CallRow, OperationRow, Operations, Row, support_row, turned_off
 from bindwright.plan.data.tables import Table
 from bindwright.plan.data.uses import ALL, Need, Use, needs_of
 from bindwright.plan.data.values import Value
@@ -47,13 +47,14 @@ def pointee(inventory: Inventory, type: Type) -> Value:
 
 
 def handle(inventory: Inventory) -> Value:
-    """What a `void*` points to: an object that Python can pass on, or take a slice of bytes from."""
+    """What a `void*` points to: an object that Python can pass on, cast, or take a slice of bytes from."""
     flags = _FLAGS | TypeFlag.POINTER_API if inventory.has_pointer_api else _FLAGS
     identity = Operations(HANDLE_KEY, type_code.Class(VOID, is_complete=False, has_rtti=False)).essential(
         Operation.TYPE
     )
     _, slicing = _slicing(inventory, HANDLE_KEY, inventory.value(BYTE))
-    return _value(Table(kind=TableKind.CLASS, key=HANDLE_KEY, flags=flags, rows=(identity, *slicing)), VOID, HANDLE)
+    rows = (identity, *slicing, support_row("cast", "_values.cast_handle"))
+    return _value(Table(kind=TableKind.CLASS, key=HANDLE_KEY, flags=flags, rows=rows), VOID, HANDLE)
 
 
 def _slicing(inventory: Inventory, key: str, item: Value) -> tuple[Operations, list[Row]]:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from bindwright.contracts.waiting import WITH_CALLBACKS
-from bindwright.model import Record, Variable
+from bindwright.model import Record
 from bindwright.plan.data import type_code
 from bindwright.plan.data.annotations import bound, builtin
-from bindwright.plan.data.rows import OperationRow, Operations, Row
+from bindwright.plan.data.rows import Operations, Row
 from bindwright.plan.data.tables import Table, type_flags_where
 from bindwright.plan.data.uses import ALL, READ, Need
 from bindwright.plan.families.objects import C_FILE
@@ -31,7 +31,6 @@ def class_table(inventory: Inventory, record: Record, exception: str) -> Table:
     if exception:
         rows.append(operations.optional(Operation.CATCH, operand=exception))
         stub_bases = stub_bases or [builtin(exception)]
-    rows += _c_inheritance(inventory, record)
     rows += _array_rows(inventory, record)
     return Table(
         kind=TableKind.CLASS,
@@ -50,16 +49,6 @@ def class_table(inventory: Inventory, record: Record, exception: str) -> Table:
 def is_handle(inventory: Inventory, record: Record) -> bool:
     """A handle only refers to something else, so any copy of it is as good."""
     return bool(inventory.points_to(record.type.name)) and inventory.can(record.type).trivial
-
-
-def _c_inheritance(inventory: Inventory, record: Record) -> Iterator[Row]:
-    """A C struct stands in for the struct that it begins with."""
-    fields = [member for member in record.members if isinstance(member, Variable) and member.field]
-    if fields and fields[0].offset == 0 and not record.bases and not record.functions:
-        first = fields[0].type
-        key = inventory.names.own_key(first.name) if first.name in inventory.selection.classes else None
-        if key and not first.const and inventory.can(record.type).trivial:
-            yield OperationRow(operation=Operation.BEGINS_WITH, operand=key, needs={key: Need.IN})
 
 
 def _array_rows(inventory: Inventory, record: Record) -> Iterator[Row]:

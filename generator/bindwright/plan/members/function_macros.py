@@ -1,7 +1,7 @@
 """Binds the macros that are like functions. A macro declares no types, so they are worked out from its use of each.
 
 An argument that goes to a function has that parameter's type. One with `->field` after it points to a class that has
-the field. Any other is a number.
+the field, and one with `.field` is such a class. Any other is a number.
 """
 
 import re
@@ -78,8 +78,8 @@ def _without_brackets(name: str, body: str) -> str:
     return body if simpler == body else _without_brackets(name, simpler)
 
 
-def _fields_of(name: str, macro: Macro) -> list[str]:
-    return re.findall(rf"(?<![\w)]){name}\s*->\s*(\w+)", _without_brackets(name, macro.body))
+def _fields_of(name: str, macro: Macro, mark: str = "->") -> list[str]:
+    return re.findall(rf"(?<![\w).>]){name}\s*{re.escape(mark)}\s*(\w+)", _without_brackets(name, macro.body))
 
 
 def _rule_for(macro: Macro) -> Rule:
@@ -103,11 +103,15 @@ def _classes_by_field(inventory: Inventory) -> dict[str, list[Type]]:
 
 def _with_pointers(macro: Macro, owners: Mapping[str, list[Type]]) -> Iterator[tuple[Type | None, ...]]:
     def choices(name: str) -> Sequence[Type | None]:
-        fields = _fields_of(name, macro)
+        pointed_to = _fields_of(name, macro)
+        fields = pointed_to or _fields_of(name, macro, ".")
         if not fields:
             return [None]
         having_all = (type for type in owners.get(fields[0], ()) if all(type in owners.get(one, ()) for one in fields))
-        return [type.pointer() for type in islice(having_all, _MOST_CLASSES)]
+        return [
+            type.pointer() if pointed_to else type.with_const(True).reference()
+            for type in islice(having_all, _MOST_CLASSES)
+        ]
 
     return islice(product(*map(choices, macro.parameters or ())), _MOST_CLASSES)
 

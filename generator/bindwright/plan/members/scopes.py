@@ -6,6 +6,7 @@ from bindwright.model import Alias, Declaration, Enum, Function, Macro, Record, 
 from bindwright.plan.data.outcomes import Outcome
 from bindwright.plan.inventory import Inventory
 from bindwright.plan.members.aliases import bind_alias, bind_namespace_aliases
+from bindwright.plan.members.c_inheritance import bind_c_inheritance
 from bindwright.plan.members.classes import class_table
 from bindwright.plan.members.constructors import bind_constructors, constructors_of
 from bindwright.plan.members.enums import enum_table, export_values
@@ -30,6 +31,7 @@ def bind_types(inventory: Inventory, exceptions: Mapping[str, str]) -> Findings:
         if inventory.selection.classes[record.type.name]:
             yield from _bind_members(inventory, record)
         yield from bind_standard_members(inventory, record)
+    yield from bind_c_inheritance(inventory)
 
 
 def bind_namespaces(inventory: Inventory, unit: Unit) -> Findings:

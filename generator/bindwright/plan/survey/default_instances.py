@@ -98,13 +98,14 @@ class DefaultInstances:
         return rule.instances is None and not is_internal and template.deprecated is None
 
     def _ruled_prefixes(self, template: Function) -> list[tuple[str, ...]]:
-        """A rule that says `<Circle>` for `make<T, Args...>` leaves the pack to be filled in."""
+        """A rule that says `<Circle>` for `make<T, Args...>` or `convert<To, From>` leaves the rest to be filled in."""
         assert template.template is not None
         own, listed = template.template.parameters, self._rules.of(template).instances
-        if not isinstance(listed, list) or len(own) < 2 or not own[-1].is_pack:
+        if not isinstance(listed, list) or len(own) < 2:
             return []
+        wanted = len(own) if own[-1].is_pack else sum(not one.has_default for one in own)
         given = (tuple(split_arguments(text[1:-1])) for text in listed if text.endswith(">"))
-        return [arguments for arguments in given if len(arguments) == len(own) - 1]
+        return [arguments for arguments in given if len(arguments) == wanted - 1]
 
     def _spellings(self, template: Function) -> tuple[Sequence[tuple[str, ...]], Sequence[str]]:
         """Return the arguments that are written for it, and the types that a rule has it tried with."""

@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bindwright.contracts import conventions
+from bindwright.cpp_text import last_arguments
 from bindwright.model import (
     BOOL,
     CHAR,
@@ -100,14 +101,14 @@ class _Shape:
         explicit = self._explicit_count()
         if explicit is None or (chosen and self._template.name.startswith("operator")):
             return
-        assignments, classes = list(self._assignments(chosen)), list(self._class_arguments())
+        assignments, classes = list(self._assignments(chosen, explicit)), list(self._class_arguments())
         for pack, types, objects in product(self._packs(), assignments, classes):
             bindings = {one.placeholder: type for one, type in zip(self._open, types, strict=True)}
             arguments = [objects.get(at) or _substituted(type, bindings) for at, type in enumerate(self._types)]
             are_outputs = bool(pack) and conventions.scans_into_its_pack(self._template)
             arguments += [type.pointer() if are_outputs else type for type in pack]
             written = types[:explicit] or None
-            yield Trial(self._template, types or pack, written, tuple(arguments), chosen or are_outputs)
+            yield Trial(self._template, written or types or pack, written, tuple(arguments), chosen or are_outputs)
 
     def _is_worth_varying(self, parameter: TemplateParameter) -> bool:
         """Say whether a parameter that has a default is the type of a value, as in `template <class T = int>`."""
@@ -118,6 +119,7 @@ class _Shape:
         """Return the bound classes that a parameter such as `const Box<T>&` names."""
         named = type.target if type.kind is Kind.POINTER else type.referent
         found = self._candidates.instances.get(named.template, ()) if named.kind is Kind.OTHER else ()
+        found = [one for one in found if _agrees(named, one)]
         owner = self._candidates.owner
         if owner and owner in found:
             found = [owner, *(one for one in found if one != owner and named.parts)]
@@ -141,14 +143,25 @@ class _Shape:
         can_be_written = self._template.role != "constructor" and list(self._own[:count]) == self._open[:count]
         return count if can_be_written or not count else None
 
-    def _assignments(self, is_chosen: bool) -> Iterator[tuple[Type, ...]]:
+    def _assignments(self, is_chosen: bool, explicit: int) -> Iterator[tuple[Type, ...]]:
         declared = [types for types in self._candidates.declared if len(types) == len(self._open)]
         choices = [self._types_for(one, is_chosen) for one in self._open]
+        if 0 < explicit < len(self._open):
+            # In `convert<To>(from)`, a subscript gives the first, and any Python value may be passed for the rest.
+            given = (types for types in self._candidates.declared if len(types) == explicit)
+            firsts = [*given, *islice(product(*choices[:explicit]), 64)]
+            rests = list(islice(product(*map(self._deduced_types, self._open[explicit:])), 64))
+            yield from dict.fromkeys([*declared, *(first + rest for first in firsts for rest in rests)])
+            return
         alike = (
             [(type,) * len(choices) for type in choices[0] if all(type in one for one in choices)] if choices else [()]
         )
         mixed = product(*([type for type in one if type not in (BOOL, INT32)] for one in choices))
         yield from dict.fromkeys([*declared, *alike, *islice(mixed, 64)])
+
+    def _deduced_types(self, parameter: TemplateParameter) -> Sequence[Type]:
+        tried = self._types_for(parameter, is_chosen=False) if self._candidates.plain else _PYTHON_TYPES
+        return [type for type in tried if type not in (BOOL, INT32)] or tried
 
     def _types_for(self, parameter: TemplateParameter, is_chosen: bool) -> Sequence[Type]:
         typed_so = [one for one in self._template.parameters if one.type.referent.name == parameter.placeholder]
@@ -182,6 +195,12 @@ class _Shape:
             return [()]
         types = [type for type in _PYTHON_TYPES if type in self._candidates.plain or not self._candidates.plain]
         return [pack for size in range(_MOST_IN_A_PACK + 1) for pack in product(types, repeat=size)]
+
+
+def _agrees(pattern: Type, instance: Type) -> bool:
+    """Say whether an instance has the numbers that a type such as `Matrix<4, 4, T>` asks for."""
+    pairs = zip(last_arguments(pattern.name), last_arguments(instance.name), strict=False)
+    return all(wanted == found or not (wanted.isdigit() and found.isdigit()) for wanted, found in pairs)
 
 
 def _in_place_of(placeholder: Type, written: Type, type: Type) -> Type:

@@ -36,6 +36,7 @@ class Deletable:
 
 class Handle(Deletable):
     def __getitem__(self, where: slice, /) -> ArrayView[int]: ...
+    def cast(self, kind: type[_T], /) -> _T: ...
 
 
 class OpenPointer(Deletable, Generic[_T]):

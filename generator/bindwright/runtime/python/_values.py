@@ -52,6 +52,11 @@ def plain_memory(array: Any) -> memoryview:
     return memoryview(bytearray(memory.tobytes())).cast(format, memory.shape or ())
 
 
+def cast_handle(handle: object, kind: type) -> object:
+    """Return the object of this class that a `void*` points to."""
+    return package._bindings.cast_handle(handle, kind)
+
+
 def has_flags(member: Any) -> bool:
     """The truth of an `enum class` whose values are combined with `|`."""
     return bool(member._value_)

@@ -9,7 +9,9 @@
 #include "interop/metaclass.h"
 #include "interop/pybind11_errors.h"
 #include "members/copying.h"
+#include "members/deleting.h"
 #include "members/function_objects.h"
+#include "members/handles.h"
 #include "members/pointer_api.h"
 #include "members/properties.h"
 #include "module/attributes.h"
@@ -26,7 +28,6 @@
 #include "tables/registry.h"
 #include "tables/type.h"
 #include "vocabulary.h"
-#include "members/deleting.h"
 
 namespace bwrt {
 namespace {
@@ -92,6 +93,7 @@ PyMethodDef module_functions[] = {
     {"populate", populate, METH_VARARGS, nullptr},
     {"delete", delete_function, METH_O,
      "delete(obj, /)\n--\n\nFree an object that Python owns, or whose ownership is open."},
+    {"cast_handle", cast_handle, METH_VARARGS, nullptr},
     {"copy_if_borrowed", copy_if_borrowed, METH_O, nullptr},
     {"assign_in_place", assign_in_place_function, METH_VARARGS, nullptr},
     {},

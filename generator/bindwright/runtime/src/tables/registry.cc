@@ -98,6 +98,13 @@ Type* find_type(std::string_view key) {
   return found->second;
 }
 
+Type* find_class(PyObject* python) {
+  for (Type* type : declared_types) {
+    if (type->kind == TableKind::Class && as_python(type->python) == python) return type;
+  }
+  return nullptr;
+}
+
 void register_if_polymorphic(Type* type) {
   if (type->can(Operation::Dynamic)) by_cpp_type[*type->cpp] = type;
 }

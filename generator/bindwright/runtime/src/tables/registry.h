@@ -23,6 +23,9 @@ bool has_type(std::string_view key);
 // Raises if there is none.
 Type* find_type(std::string_view key);
 
+// The bound class that a Python class is, or null.
+Type* find_class(PyObject* python);
+
 // Lets find_polymorphic_type() find it.
 void register_if_polymorphic(Type* type);
 
