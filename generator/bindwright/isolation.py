@@ -8,6 +8,7 @@ import signal
 import sys
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 
 from bindwright.errors import BindwrightError
 from bindwright.processes import require_supported
@@ -30,14 +31,22 @@ def run_isolated(work: Callable[[], int]) -> int:
         sys.stdout.flush()
         os._exit(status)
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: os.kill(child, signal.SIGINT))
+        signal.signal(number, lambda *_: _interrupt(child))
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     if status >= 0:
         return status
     if status == -signal.SIGKILL:
         return _fail(BindwrightError("the generator was killed, perhaps for want of memory", "Bind less with --only."))
+    if -status in (signal.SIGTERM, signal.SIGHUP):  # sent to the whole process group, as `timeout` does
+        print("interrupted", file=sys.stderr)
+        return 128 - status
     cure = "Name fewer headers to find the one at fault. Very deep nesting is the usual cause."
     return _fail(BindwrightError(f"libclang crashed ({signal.Signals(-status).name}) on these headers", cure))
+
+
+def _interrupt(child: int) -> None:
+    with suppress(ProcessLookupError):  # the same signal has ended it already
+        os.kill(child, signal.SIGINT)
 
 
 def _status_of(work: Callable[[], int]) -> int:

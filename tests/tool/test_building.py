@@ -278,3 +278,14 @@ def test_plain_fields_need_no_code(tmp_path):
     code = "".join(path.read_text() for path in (tmp_path / "build").glob(".bindwright-build/m/shard*.cc"))
     assert re.findall(r"static void bw_\w+?_([gs]et_[a-z]+)_", code) == ["set_start"]
     assert value(tmp_path, "m.Line().start.x, m.Line().start.on, m.Line().n") == "1.0 True 2"
+
+
+def test_a_signal_to_stop_is_not_taken_for_a_crash(tmp_path):
+    """The header is a pipe that nothing writes to, so the build waits there."""
+    write(tmp_path, {"m.h": '#include "endless.h"'})
+    os.mkfifo(tmp_path / "endless.h")
+    command = [sys.executable, "-m", "bindwright", "build", "m.h"]
+    with subprocess.Popen(command, cwd=tmp_path, start_new_session=True, stderr=subprocess.PIPE, text=True) as process:
+        assert "Reading the headers" in process.stderr.readline()
+        os.killpg(process.pid, signal.SIGTERM)
+        assert process.stderr.read() == "interrupted\n" and process.wait() == 128 + signal.SIGTERM

@@ -114,6 +114,7 @@ def triple(x):
 watched = weakref.ref(triple)
 assert case.twice_over(triple, 1) == 9
 del triple
+gc.collect()  # a free-threaded Python frees a global function only then
 assert watched() is None
 assert case.hold(lambda n: n + 1)(1) == 2
 
