@@ -16,6 +16,7 @@ copy = ops.Identity(scope.WithOpName("copy"), x)
 y = ops.Multiply(scope.WithOpName("y"), copy, six)
 ops.Neg(scope.WithOpName("unused"), x)
 graph = scope.graph()
+tf.FixupSourceAndSinkEdges(graph)
 
 
 def names() -> list[str]:

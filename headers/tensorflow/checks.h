@@ -37,6 +37,17 @@ inline void shape_is_valid(absl::Span<const std::int64_t> sizes, bool may_be_par
   require(may_be_partial || shape.IsFullyDefined(), "a dimension is negative");
 }
 
+inline const tensorflow::Tensor& tensor_of(const tensorflow::Tensor& tensor) { return tensor; }
+inline const tensorflow::Tensor& tensor_of(const tensorflow::Tensor* tensor) { return *tensor; }
+
+// Each of the two is a tensor, or a pointer to one.
+template <class Element, class Parent>
+void is_slice(const Element& element, const Parent& parent, std::int64_t index) {
+  require(tensor_of(element).dtype() == tensor_of(parent).dtype(), "the tensors have different types");
+  require(tensor_of(parent).dims() > 0, "a scalar has no slices");
+  require_index(index, tensor_of(parent).dim_size(0));
+}
+
 // A graph keeps the memory of a node that it has removed, and marks it so.
 inline bool is_in_a_graph(const tensorflow::Node* node) { return node && node->id() >= 0; }
 

@@ -68,7 +68,7 @@ struct Replacement {
   std::string_view name_ending;
   Constructor function;
 };
-const Replacement kReplacements[] = {
+constexpr Replacement kReplacements[] = {
     {"15LogMessageFatalC1EPKci", raise_or_construct<0, false>},
     {"15LogMessageFatalC1EPKciS4_", raise_or_construct<1, true>},
     {"22LogMessageQuietlyFatalC1EPKci", raise_or_construct<2, false>},

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "checks.h"
 
@@ -81,6 +82,19 @@ std::unique_ptr<Sampler> New(const char* name, const char* description, const ch
 }
 
 }  // namespace of_sampler_2
+
+namespace of_buckets {
+
+/// The bounds are `scale`, and then each `growth_factor` times the last.
+inline std::unique_ptr<tsl::monitoring::Buckets> Exponential(double scale, double growth_factor,
+                                                             unsigned short bucket_boundary_count) {
+  checks::require(scale > 0 && growth_factor > 1 && bucket_boundary_count > 0, "the bounds would not grow");
+  std::vector<double> bounds{scale};
+  while (bounds.size() < bucket_boundary_count) bounds.push_back(bounds.back() * growth_factor);
+  return tsl::monitoring::Buckets::Explicit(std::move(bounds));
+}
+
+}  // namespace of_buckets
 
 namespace of_metric_registry {
 

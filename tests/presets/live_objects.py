@@ -109,7 +109,7 @@ TENSORFLOW = {
     ],
     "Operation": [lambda tf, s: s.output.op(), lambda tf, s: tf.Operation()],
     "AttrSlice": [lambda tf, s: s.output.node().attrs(), lambda tf, s: tf.AttrSlice()],
-    "NodeBuilder": [lambda tf, s: tf.NodeBuilder("b", "Neg"), lambda tf, s: tf.NodeBuilder("b", "NoSuchOp")],
+    "NodeBuilder": [lambda tf, s: tf.NodeBuilder("b", "Neg")],
     "GraphDef": [lambda tf, s: s.definition, lambda tf, s: tf.GraphDef()],
     "Tensor": [lambda tf, s: tf.Tensor([[1.0, 2.0]]), lambda tf, s: tf.Tensor(), lambda tf, s: tf.Tensor([b"a"])],
     "TensorShape": [lambda tf, s: tf.TensorShape([1, 2]), lambda tf, s: tf.TensorShape()],

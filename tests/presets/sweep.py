@@ -32,11 +32,11 @@ Scene, OBJECTS = OF_MODULE[module.__name__]
 # What deletes files, starts processes, opens connections, loads code, waits for ever, or is meant to end the process.
 LEFT_OUT = re.compile(
     r"Delete(File|Dir|Recursively)|Rename|Temp|Dump|Subprocess|Server|Remote|Grpc|Library$|Plugin|InitMain|Sleep|Wait"
-    r"|wait|lock$|Exit|OrDie|barf|CheckFail|ProfilerSession"
+    r"|wait|Exit|OrDie|barf|CheckFail|ProfilerSession"
 )
 PLAIN = {"int": [0, -1, 1, 7, 100_000], "float": [0.5, -1.0], "bool": [False, True], "str": ["a", "", "a:1"]}
 MOST_CALLS = 16  # of one overload
-SECONDS = 60  # for one callable
+SECONDS = 30  # for one callable
 
 
 def constant(value):

@@ -71,6 +71,7 @@ _COLD = (
     "members/copying.cc",
     "members/deleting.cc",
     "members/function_objects.cc",
+    "members/handles.cc",
     "members/pointer_api.cc",
     "members/view_buffer.cc",
     "members/view_order.cc",

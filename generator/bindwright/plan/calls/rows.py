@@ -144,7 +144,8 @@ def _is_deleter(inventory: Inventory, function: Function) -> bool:
     types = [parameter.type for parameter in function.parameters]
     if function.role != "function" or function.result.kind is not Kind.VOID or len(types) != 1:
         return False
-    return types[0].kind is Kind.POINTER and inventory.rules.of_type(types[0].target).deleter == function.qualified
+    record = inventory.hierarchy.records.get(types[0].target.name) if types[0].kind is Kind.POINTER else None
+    return record is not None and inventory.rules.of(record).deleter == function.qualified
 
 
 def _row(

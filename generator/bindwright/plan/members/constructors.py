@@ -30,7 +30,7 @@ def bind_constructors(inventory: Inventory, record: Record, declared: Sequence[F
             # Pruning reports it as bound if the class's MOVE operation survives.
             yield Outcome(function, deleted() if function.deleted else Unbindable("it does not compile or link"))
     for function in constructors_of(inventory, record, declared):
-        if function.is_public:
+        if function.is_public and not inventory.rules.of(function).skip:
             findings = _bind_constructor(inventory, record, function)
             yield from attempt(function, findings) if function in declared else if_possible(findings)
     if (copy := implicit_copy(inventory, record)) and inventory.can(record.type).destructible:

@@ -20,7 +20,8 @@ def memory_view_needs(inventory: Inventory) -> dict[str, Need]:
 
 def pointer_rows(inventory: Inventory, record: Record, rows: Sequence[Row]) -> Iterator[Row]:
     """`put` needs an assignment, and `offsetof` the offsets."""
-    if inventory.can(record.type).assignable and not any(row.name == "assign" for row in rows):
+    offers_copy = inventory.contracts.of(record).rule.copyable is not False
+    if inventory.can(record.type).assignable and offers_copy and not any(row.name == "assign" for row in rows):
         other = Parameter("other", record.type.with_const(True).reference(), position=0)
         function = Function(name="operator=", scope=record.type.name, role="method", parameters=(other,))
         for call in operator_calls(inventory, function, record.type):

@@ -1,7 +1,7 @@
 """Finds the instances that function templates get with no rule, and keeps them from swamping the build."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 
 from msgspec import Struct
@@ -45,8 +45,10 @@ class DefaultInstances:
         hierarchy: Hierarchy,
         classes: Mapping[str, bool],
         free: Sequence[Declaration],
+        class_templates: Container[str],
     ) -> None:
-        """`classes` are those that are bound, each True if it is with its members."""
+        """`classes` are those that are bound, each True if it is with its members. `class_templates` are in scope."""
+        self._class_templates = class_templates
         self._compiler, self._rules, self._hierarchy, self._classes = compiler, rules, hierarchy, classes
         self._new_classes: set[str] = set()
         self._instances: dict[str, list[Type]] = {}
@@ -96,13 +98,14 @@ class DefaultInstances:
         return rule.instances is None and not is_internal and template.deprecated is None
 
     def _ruled_prefixes(self, template: Function) -> list[tuple[str, ...]]:
-        """A rule that says `<Circle>` for `make<T, Args...>` leaves the pack to be filled in."""
+        """A rule that says `<Circle>` for `make<T, Args...>` or `convert<To, From>` leaves the rest to be filled in."""
         assert template.template is not None
         own, listed = template.template.parameters, self._rules.of(template).instances
-        if not isinstance(listed, list) or len(own) < 2 or not own[-1].is_pack:
+        if not isinstance(listed, list) or len(own) < 2:
             return []
+        wanted = len(own) if own[-1].is_pack else sum(not one.has_default for one in own)
         given = (tuple(split_arguments(text[1:-1])) for text in listed if text.endswith(">"))
-        return [arguments for arguments in given if len(arguments) == len(own) - 1]
+        return [arguments for arguments in given if len(arguments) == wanted - 1]
 
     def _spellings(self, template: Function) -> tuple[Sequence[tuple[str, ...]], Sequence[str]]:
         """Return the arguments that are written for it, and the types that a rule has it tried with."""
@@ -198,7 +201,8 @@ class DefaultInstances:
         if any(one.name not in named for type in passed for one in self._unbound_in(type)):
             return False
         new = [type for type in self._unbound_in(function.result) if not is_future(type) and type.name not in named]
-        if any(type.is_standard or conventions.is_internal(type.name, "") for type in new):
+        # Any other would be opaque, and Python could do nothing with the result.
+        if any(type.template not in self._class_templates or conventions.is_internal(type.name, "") for type in new):
             return False
         together = self._new_classes | {type.name for type in new}
         if len(together) <= _MOST_NEW_CLASSES:
