@@ -15,6 +15,7 @@ gear_joint motor_joint mouse_joint prismatic_joint pulley_joint revolute_joint w
 LIBRARIES = {
     "tinyxml2": ("/usr/include/tinyxml2.h", ["tinyxml2.h"]),
     "box2d": ("/usr/include/box2d/box2d.h", [f"box2d/b2_{name}.h" for name in BOX2D.split()]),
+    "pugixml": ("/usr/include/pugixml.hpp", ["pugiconfig.hpp", "pugixml.hpp"]),
 }
 ACCESSORS = """
 import timeit, {0}

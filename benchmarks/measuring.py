@@ -3,6 +3,7 @@
 import os
 import resource
 import shlex
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import nanobind
 import pybind11
+from bindwright.resources import cache_folder
 
 HERE = Path(__file__).parent
 CXX = [*shlex.split(os.environ.get("CXX", "c++")), "-std=c++17", "-O2", "-fPIC", "-w", "-fvisibility=hidden"]
@@ -35,6 +37,9 @@ def run(*command, cwd=None, path=()):
 
 
 def bindwright(*arguments):
+    """What an earlier run learnt about the headers is forgotten first, so that this one does all its own work."""
+    for answers in ("agreement", "integers", "trials"):
+        shutil.rmtree(cache_folder() / answers, ignore_errors=True)
     return run(sys.executable, "-m", "bindwright", *arguments)
 
 

@@ -1,6 +1,6 @@
 """Measures bindwright beside its peers, and writes the tables and the chart in docs/performance.md.
 
-It needs `pip install '.[benchmark]'`, libtinyxml2-dev and libbox2d-dev, and the environment with the official
+It needs `pip install '.[benchmark]'`, lib{tinyxml2,box2d,pugixml}-dev, and the environment with the official
 packages that `scripts/test -m full` makes.
 """
 
