@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from running import ROOT, bindwright, python
 
 INCLUDES = ("map", "numeric", "optional", "sstream", "stdexcept", "string", "vector")
@@ -15,8 +14,37 @@ RUN = """
 """
 
 
-@pytest.mark.parametrize("page", ["mapping", "presets"])
-def test_examples(page, tmp_path):
+TYPED_USE = """
+from typing import assert_type
+import shop
+
+assert_type(shop.larger("jam", "tea"), str)
+assert_type(shop.Setting("42").as_[int](), int)
+assert_type(shop.Stack[str]().top(), str)
+assert_type(shop.lookup[str]("colour"), str)
+assert_type(shop.twice_over(lambda x: 3 * x, 2), float)
+text: str = shop.primes()[2]  # type: ignore[assignment]
+assert_type(shop.SHOP_FLAG(3), int)
+assert_type(shop.Order(count=2).item, str)
+assert_type("tea" in shop.Tree(), bool)
+shop.Tree()["tea"]["price"] = 3
+shop.Stack[str]().push(3)  # type: ignore[arg-type]
+shop.twice_over(len, 2)  # type: ignore[arg-type]
+"""
+
+
+def test_the_mapping(tmp_path):
+    run_examples("mapping", tmp_path)
+    # mypy reports faults in a stub only if it finds the stub on MYPYPATH.
+    arguments = ["--cache-dir", tmp_path / "mypy", "--warn-unused-ignores", "--config-file=", "-c", TYPED_USE]
+    python("import mypy.main; mypy.main.main()", arguments=arguments, env={"MYPYPATH": str(tmp_path / "out")})
+
+
+def test_the_rules(tmp_path):
+    run_examples("presets", tmp_path)
+
+
+def run_examples(page, tmp_path):
     code = {"cpp": [f"#include <{name}>" for name in INCLUDES], "toml": [], "pycon": []}
     for quoted, language, text in BLOCK.findall((ROOT / "docs" / f"{page}.md").read_text()):
         if quoted:
