@@ -37,7 +37,9 @@ def test_the_mapping(tmp_path):
     run_examples("mapping", tmp_path)
     # mypy reports faults in a stub only if it finds the stub on MYPYPATH.
     arguments = ["--cache-dir", tmp_path / "mypy", "--warn-unused-ignores", "--config-file=", "-c", TYPED_USE]
-    python("import mypy.main; mypy.main.main()", arguments=arguments, env={"MYPYPATH": str(tmp_path / "out")})
+    env = {"MYPYPATH": str(tmp_path / "out")}
+    python("import mypy.main; mypy.main.main()", arguments=arguments, env=env)
+    python("import sys, mypy.stubtest; sys.exit(mypy.stubtest.main())", tmp_path / "out", arguments=["shop"], env=env)
 
 
 def test_the_rules(tmp_path):

@@ -49,7 +49,7 @@ def environment_with(folder, *requirements):
 def test_stubs_accept_the_example_and_reject_a_wrong_call(example, tmp_path):
     assert "4.5 kg" in python(EXAMPLES / "warehouse.py", example)
     mypy(example, tmp_path, EXAMPLES / "warehouse.py")
-    assert "arg-type" in mypy(example, tmp_path, "-c", "import example; example.Shelf('heavy')", status=1)
+    assert "call-overload" in mypy(example, tmp_path, "-c", "import example; example.Shelf('heavy')", status=1)
     stubtest(example, "example", tmp_path)
 
 

@@ -176,3 +176,8 @@ struct corner4 { float x, y, z, w; };
 static inline int watcher_kind(struct watcher* w) { return w->kind; }
 static inline float corner_z(struct corner3* c) { return c->z; }
 static inline void* any_pen(void) { static struct pen one = {2, 3}; return &one; }
+
+// A field whose name later becomes a macro for something else.
+struct globals { int last_error; int level_now; };
+static inline int* last_error_place(void) { static int one; return &one; }
+#define last_error (*(last_error_place()))

@@ -183,3 +183,5 @@ assert case.watcher_kind(idle) == 5 and case.PEN_AREA(case.any_pen().cast(case.p
 for wrong in (lambda: case.corner_z(case.corner4()), lambda: case.any_pen().cast(int)):
     with raises(TypeError):
         wrong()
+
+assert case.globals().level_now == 0

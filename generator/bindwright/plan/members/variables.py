@@ -181,7 +181,7 @@ class _Access:
         """The runtime reaches most fields by their offset, which saves compiling two thunks for each."""
         variable = self._variable
         is_plain = variable.type == self._type and not variable.type.volatile and self._own == NO_VALUE_RULE
-        if variable.offset < 0 or variable.bit_width or not is_plain:
+        if variable.offset < 0 or variable.bit_width or self._name.is_macro or not is_plain:
             return row
         return replace(row, thunk=None, field=self._name, flags=row.flags | CallFlag.BY_OFFSET)
 

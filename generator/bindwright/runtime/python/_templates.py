@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from functools import cache, reduce
+from functools import reduce
 from itertools import product
 from typing import Any
 
@@ -109,6 +109,5 @@ class ClassTemplate:
         return f"<C++ class template {self._name}>"
 
 
-@cache
 def class_template(place: str) -> ClassTemplate:
     return ClassTemplate(**NAMES["class templates"][place])
