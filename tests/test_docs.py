@@ -29,6 +29,7 @@ assert_type(shop.Order(count=2).item, str)
 assert_type("tea" in shop.Tree(), bool)
 shop.Tree()["tea"]["price"] = 3
 shop.Stack[str]().push(3)  # type: ignore[arg-type]
+shop.Sale().discount(1)  # type: ignore[operator]
 shop.twice_over(len, 2)  # type: ignore[arg-type]
 """
 

@@ -74,6 +74,9 @@ class MemberWriter:
             name, head, self._deprecation(table.deprecated), doc=self._doc(table.doc), is_block=True, members=members
         )
 
+    def skipped(self, name: str) -> Member:
+        return Member(name, f"{name}: {self._spell(helper('NotBound'))}")
+
     def status_error(self, name: str) -> Member:
         return Member(name, f"class {name}({self._spell(helper('StatusError'))}):", is_block=True)
 

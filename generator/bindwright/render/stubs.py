@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from bindwright.plan.data.rows import Row
+from bindwright.plan.data.rows import CallRow, DataRow, Row
 from bindwright.plan.data.tables import Plan
 from bindwright.plan.python_names import split_key
 from bindwright.render.additions import read_additions
@@ -12,7 +12,7 @@ from bindwright.render.jinja import render
 from bindwright.render.names import class_templates
 from bindwright.render.stub_member import Member
 from bindwright.render.stub_members import MemberWriter
-from bindwright.vocabulary import ROOT_KEY, TableKind, TypeFlag
+from bindwright.vocabulary import ROOT_KEY, TableKind, TypeFlag, Verb
 
 
 def stubs(plan: Plan, additions: Sequence[Path], *, prose: bool) -> dict[str, str]:
@@ -79,4 +79,22 @@ class _Stubs:
         classes = [writer.of_class(table, self._members(table.key, writer)) for table in tables]
         for name, instances in self._class_templates.get(key, {}).items():
             classes += writer.templates.of_class(name, instances)
-        return [*classes, *writer.of_rows(self._rows[key], self._types.get(key)), *self._added.get(key, [])]
+        members = [*classes, *writer.of_rows(self._rows[key], self._types.get(key)), *self._added.get(key, [])]
+        shown = {member.name for member in members}
+        return [*members, *(writer.skipped(name) for name in self._skipped_in(key) if name not in shown)]
+
+    def _skipped_in(self, key: str) -> list[str]:
+        """Return the names in a class that only explain why they are not bound. They hide nothing that a base has."""
+        listed = (row.name for row in self._rows[key] if isinstance(row, DataRow) and row.verb is Verb.SKIPPED)
+        names = [name for joined in listed for name in joined.split(",")] if key in self._types else []
+        return [name for name in names if not self._has_member(key, name)]
+
+    def _has_member(self, key: str, name: str) -> bool:
+        if key not in self._types:
+            return False
+        is_own = any(
+            row.name == name and row.verb is not Verb.SKIPPED
+            for row in self._rows[key]
+            if isinstance(row, CallRow | DataRow)
+        )
+        return is_own or any(self._has_member(base.name, name) for base in self._types[key].stub_bases)

@@ -61,7 +61,9 @@ def complete_exception(exception: Any, bound: Any) -> None:
 
             vars(method)["__wrapped__"] = member
             return method
-        return property(lambda self: getattr(self._cpp, name)) if type(member).__name__ == "property" else member
+        if type(member).__name__ != "property":
+            return member
+        return property(lambda self: getattr(self._cpp, name), lambda self, value: setattr(self._cpp, name, value))
 
     for name, member in vars(bound).items():
         is_pointer_method = type(member) is type(forwarded)

@@ -22,6 +22,9 @@ _K = TypeVar("_K")
 # A pointer may be null, but most never are. `T | Maybe` allows the check without demanding it.
 Maybe: TypeAlias = Any
 
+# A member that raises AttributeError, with the reason why it was skipped.
+NotBound: TypeAlias = object
+
 Path: TypeAlias = PathLike[str]
 File: TypeAlias = IO[Any]
 
