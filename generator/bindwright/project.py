@@ -21,6 +21,7 @@ from bindwright.progress import Progress
 
 _NOT_C_OR_CPP = (".s", ".S", ".asm", ".cu", ".f", ".f90", ".m", ".mm", ".rc")
 # An older header is compiled as C++17, in which libc++ has these only if it is asked. libstdc++ always has them.
+# A later standard does not get them, as C++23 has a `std::unexpected` of its own.
 _REMOVED_FROM_LIBCXX = tuple(
     f"-D_LIBCPP_ENABLE_CXX17_REMOVED_{feature}="
     for feature in ("AUTO_PTR", "BINDERS", "RANDOM_SHUFFLE", "UNARY_BINARY_FUNCTION", "UNEXPECTED_FUNCTIONS")
@@ -83,7 +84,7 @@ class Project:
     def preprocessor_flags(self) -> list[str]:
         # The named headers' folders come first, so that no other header of the same name is bound in their place.
         flags = [f"-std={self.std}", *(f"-iquote{folder}" for folder in self.header_folders), *self._library_flags]
-        flags += _REMOVED_FROM_LIBCXX if self.toolchain.uses_libcxx else ()
+        flags += _REMOVED_FROM_LIBCXX if self.toolchain.uses_libcxx and self.std.endswith(("17", "1z")) else ()
         return [*flags, f"-I{resources.RUNTIME / 'include'}", *self._plain_includes]
 
     @property

@@ -103,6 +103,22 @@ def test_a_class_that_is_all_in_its_header_is_the_librarys_class(tmp_path, stand
 
 
 @pytest.mark.system
+@pytest.mark.parametrize(("standard", "expected"), [("c++17", "old"), ("c++2b", "new")])
+def test_libcxx_has_what_cpp17_removed_only_in_cpp17(tmp_path, standard, expected):
+    header = """
+        #include <memory>
+        #ifdef _LIBCPP_ENABLE_CXX17_REMOVED_AUTO_PTR
+        inline int is_old() { return *std::auto_ptr<int>(new int(1)); }
+        #else
+        inline int is_new() { return 1; }
+        #endif
+    """
+    write(tmp_path, {"m.h": header})
+    bindwright("generate", "m.h", "--std", standard, "--flag=-stdlib=libc++", cwd=tmp_path, env={"CXX": "clang++"})
+    assert [row["name"] for row in report(tmp_path / "generated", "m")] == [f"is_{expected}"]
+
+
+@pytest.mark.system
 def test_gcc_and_the_choice_of_a_standard_library(tmp_path):
     write(tmp_path, {"m.h": "inline void f() {}"})
     gcc = {"CXX": "g++"}
