@@ -47,7 +47,10 @@ for node in graph.op_nodes():
         graph.RemoveNode(node)
 assert sorted(node.name() for node in y.node().in_nodes()) == ["six", "x"]
 
-assert tf.ConstantFold(tf.ConstantFoldingOptions(), None, tf.Env.Default(), None, graph)
+# A placeholder has no inputs, so it would pass for a constant.
+options = tf.ConstantFoldingOptions()
+options.consider = lambda node: node.type_string() != "Placeholder"
+assert tf.ConstantFold(options, None, tf.Env.Default(), None, graph)
 assert tf.PruneForReverseReachability(graph, {y.node()})
 tf.FixupSourceAndSinkEdges(graph)
 (constant,) = (node for node in graph.op_nodes() if node.IsConstant())

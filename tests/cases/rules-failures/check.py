@@ -80,5 +80,10 @@ assert case.open_pools == 1 and user.size() == 3
 del pool, user
 assert case.open_pools == 0
 
+# A rule can name a parameter that is left to its default.
+assert case.id_above(2) == case.id_above(2, case.Part()) == 5
+with raises(ValueError):
+    case.id_above(7)
+
 assert list(case.countdown(3)) == [3, 2, 1]
 assert case.twice(2) == 4 and "\ndef twice(number: int) -> int:" in Path(case.__file__ + "i").read_text()

@@ -52,17 +52,21 @@ def _as_literal(default: Default, argument: Argument) -> Literal | None:
     return Literal(float(constant) if value.kind is TableKind.FLOAT else constant)
 
 
-def default_maker(inventory: Inventory, site: Site, thunk_name: str) -> SupplementRow | None:
-    """Respell a default, for when a later argument is given and this one is not."""
+def respelled_default(site: Site) -> Callee:
     type, default = site.parameter.type, site.parameter.default
     assert default is not None
     is_shared = type.kind is Kind.REFERENCE and not type.target.const
-    type = type if is_shared else type.referent.unqualified()
+    return Callee(Invocation.DEFAULT, type=type if is_shared else type.referent.unqualified(), text=default.code)
+
+
+def default_maker(inventory: Inventory, site: Site, thunk_name: str) -> SupplementRow | None:
+    """Plan a thunk that makes a default, for when a later argument is given and this one is not."""
+    default = respelled_default(site)
     try:
-        made = plan_result(inventory, type, raises=False)
+        made = plan_result(inventory, default.type, raises=False)
     except Unbindable:
         return None
-    code = CallCode(Callee(Invocation.DEFAULT, type=type, text=default.code), (), made.code)
+    code = CallCode(default, (), made.code)
     return SupplementRow(
         supplement=Supplement.DEFAULT,
         parameter=site.name,

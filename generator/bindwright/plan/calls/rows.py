@@ -11,7 +11,7 @@ from bindwright.plan.calls import notes, written
 from bindwright.plan.calls.argument import Argument, Planned, Site
 from bindwright.plan.calls.c_callbacks import entry_rows
 from bindwright.plan.calls.call import Call
-from bindwright.plan.calls.defaults import UNSHOWN, default_maker, is_left_to_cpp, with_default
+from bindwright.plan.calls.defaults import UNSHOWN, default_maker, is_left_to_cpp, respelled_default, with_default
 from bindwright.plan.calls.deleters import deleter_rows
 from bindwright.plan.calls.results import Result
 from bindwright.plan.data.annotations import TYPE, bound, returning
@@ -86,6 +86,8 @@ def _with_written_code(
     cpp_name = declared.name or f"arg{parameter.position}"
     is_anothers = any(other.name == cpp_name for other, _ in planned)
     argument = named_if_mentioned(argument, text, "" if is_anothers else cpp_name)
+    if argument.code.names_in_rules and is_left_to_cpp(argument) and parameter.default:
+        argument = argument.with_code(default=respelled_default(site))
     if extent := argument.code.extent:
         integers = (other for other, _ in planned if other.parameter.type.referent.kind is Kind.INT)
         names = {name for one in integers for name in (one.name, one.parameter.name)}

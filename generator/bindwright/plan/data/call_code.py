@@ -66,6 +66,7 @@ class ArgumentCode(Struct, frozen=True):
     status: Status | None = None
     callback: PythonCall | None = None
     names_in_rules: tuple[str, ...] = ()  # what the C++ in its contract calls it
+    default: "Callee | None" = None  # what those names mean when the argument is left out
 
 
 class Invocation(Enum):

@@ -42,7 +42,7 @@ def call_thunk(name: str, code: CallCode) -> str:
     names = [argument.name for argument in code.arguments]
     placed = [_place(argument, names) for argument in code.arguments]
     counts = map(names.index, code.may_stop_at)
-    shorter = [(count, _body(code, placed[:count])) for count in counts]
+    shorter = [(count, _body(code, placed[:count], left_out=code.arguments[count:])) for count in counts]
     return macro("call", "thunk")(name, code, shorter, _body(code, placed))
 
 
@@ -69,8 +69,11 @@ def _place(argument: ArgumentCode, names: Sequence[str]) -> Placed:
     return Placed(argument, slot_at(position_of(argument.name, names)), partner, f"bw_arg_{argument.name}")
 
 
-def _body(code: CallCode, placed: Sequence[Placed]) -> Body:
-    names_in_rules, operands = [], []
+def _body(code: CallCode, placed: Sequence[Placed], left_out: Sequence[ArgumentCode] = ()) -> Body:
+    names_in_rules = [
+        (name, invocation(one.default, [])) for one in left_out if one.default for name in one.names_in_rules
+    ]
+    operands = []
     for argument in placed:
         if argument.code.passing is Passing.NOT_AT_ALL:
             continue
