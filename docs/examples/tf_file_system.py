@@ -8,12 +8,13 @@ import sys
 import tensorflow_cpp as tf
 
 
+# A type checker wants every overload of a method overridden, though C++ calls only one.
 class Reading(tf.ReadableFile):
     def __init__(self, content: bytearray) -> None:
         super().__init__()
         self.content = content
 
-    def Read(self, offset: int, n: int) -> bytes:
+    def Read(self, offset: int, n: int) -> bytes:  # type: ignore[override]
         return bytes(self.content[offset : offset + n])
 
 
@@ -22,7 +23,7 @@ class Writing(tf.WritableFile):
         super().__init__()
         self.content = content
 
-    def Append(self, data: bytes) -> None:
+    def Append(self, data: bytes) -> None:  # type: ignore[override]
         self.content += data
 
     def Close(self) -> None:
@@ -45,7 +46,7 @@ class Memory(tf.FileSystem):
     def GetChildren(self, folder: str) -> list[str]:
         return sorted(name.removeprefix(f"{folder}/") for name in self.files if name.startswith(f"{folder}/"))
 
-    def GetFileSize(self, name: str) -> int:
+    def GetFileSize(self, name: str) -> int:  # type: ignore[override]
         self.FileExists(name)
         return len(self.files[name])
 

@@ -97,5 +97,5 @@ class _TensorProto:
             low_bits = numpy.unpackbits(raw[:, None], axis=1, count=bits, bitorder="little")
             raw = numpy.packbits(low_bits, bitorder="little")
         tensor.set_data_type(code)
-        tensor.set_raw_data_from(raw)
+        tensor.copy_raw_data_from(raw)
         return tensor

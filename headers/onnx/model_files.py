@@ -74,7 +74,7 @@ def _read_external_data(tensor: Any, folder: Path) -> None:
         raise ValueError(f"{path} is too short for the data of {tensor.name()!r}")
     with path.open("rb") as file:
         file.seek(offset)
-        tensor.set_raw_data_from(file.read(length))
+        tensor.copy_raw_data_from(file.read(length))
     tensor.set_data_location(package.TensorProto.DEFAULT)
     tensor.clear_external_data()
 

@@ -42,7 +42,8 @@ inline std::string describe(const onnx::Value& value) { return "Value " + value.
 inline std::string describe(const onnx::Graph& graph) { return "Graph " + graph.name(); }
 
 inline std::string describe(const onnx::Node& node) {
-  return "Node " + names_of(node.outputs()) + " = " + node.kind().toString() + "(" + names_of(node.inputs()) + ")";
+  std::string outputs = names_of(node.outputs());
+  return "Node " + outputs + (outputs.empty() ? "" : " = ") + node.kind().toString() + "(" + names_of(node.inputs()) + ")";
 }
 
 template <class Value>
@@ -111,7 +112,7 @@ inline onnx::OpSchema& Attr(onnx::OpSchema& self, std::string name, std::string 
 namespace of_tensor {
 
 /// Sets `raw_data` from any buffer, with one copy.
-inline void set_raw_data_from(onnx::TensorProto& self, const void* data, std::size_t size) {
+inline void copy_raw_data_from(onnx::TensorProto& self, const void* data, std::size_t size) {
   self.mutable_raw_data()->assign(static_cast<const char*>(data), size);
 }
 

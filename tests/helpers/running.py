@@ -44,6 +44,7 @@ def share_bound(rows):
         for row in rows
         if row["kind"] in ("function", "method", "constructor")
         and row.get("cause") not in ("deleted", "not exported")
+        and "_adapters::checks::" not in row["name"]  # the presets' own helpers
         and not row["name"].rpartition("::")[2].startswith("_")
     ]
     return sum(row["status"] == "bound" for row in counted) / len(counted)

@@ -85,7 +85,8 @@ def test_schemas_and_the_ir(whole_onnx):
                 source, output = node.input(), node.output()
                 output.replaceAllUsesWith(source)
                 node.destroy()
-        assert list(map(repr, graph)) == ["<Node y = Neg(x)>", "<Node z = Relu(y)>"]
+        # The importer adds a node of its own, for inputs that are left out.
+        assert list(map(repr, graph)) == ["<Node Undefined()>", "<Node y = Neg(x)>", "<Node z = Relu(y)>"]
         assert [use.user.kind().toString() for use in source.uses()] == ["Relu"]
         with raises(ValueError):
             output.uniqueName()

@@ -84,8 +84,8 @@ def test_graphs(run):
         assert len(graph.nodes()) == 4 and [one.name() for one in node.in_nodes()] == ["Placeholder"]
         assert tf.GetNodeAttr(node.attrs(), "T") is tf.DT_FLOAT
         assert tf.GetNodeAttr(x.node().attrs(), "shape").dim_sizes() == [-1, 3]
-        assert repr(node) == "<Node 'Neg' op=Neg>" and repr(negated) == "<Operation 'Neg' op=Neg>"
-        assert repr(negated.y) == "<Output 'Neg:0' dtype=float>" and tf.Output().node() is None
+        assert repr(node) == "<Node 'Negate' op=Neg>" and repr(negated) == "<Operation 'Negate' op=Neg>"
+        assert repr(negated.y) == "<Output 'Negate:0' dtype=float>" and tf.Output().node() is None
         for bad in (lambda: node.output_type(1), lambda: graph.FindNodeId(10**4)):
             with raises(IndexError):
                 bad()

@@ -166,10 +166,13 @@ class Conversions:
             arguments.append(PATH)
         return union(*arguments) if annotation.form is Form.UNION else annotation.of(*arguments)
 
+    def for_override(self, annotation: Annotation) -> Annotation:
+        """An override has to accept only what C++ passes it, though the method itself takes more."""
+        narrowed = _as_cpp_passes(annotation)
+        return narrowed if self.widen(narrowed) == narrowed else narrowed | MAYBE
 
-def for_override(annotation: Annotation) -> Annotation:
-    """An override has to accept only what C++ passes it, though the method itself takes more."""
 
+def _as_cpp_passes(annotation: Annotation) -> Annotation:
     def narrow(part: Annotation) -> Annotation:
         if part.form is not Form.UNION:
             return part

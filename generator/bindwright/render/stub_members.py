@@ -24,7 +24,7 @@ from bindwright.plan.data.annotations import (
 from bindwright.plan.data.rows import CONSTRUCTORS, CallRow, DataRow, OperationRow, PythonParameter, Row
 from bindwright.plan.data.tables import Table
 from bindwright.plan.python_names import split_key
-from bindwright.render.annotations import Conversions, StubNames, for_override, show_parameter
+from bindwright.render.annotations import Conversions, StubNames, show_parameter
 from bindwright.render.docs import readable
 from bindwright.render.stub_member import Member
 from bindwright.render.stub_templates import TemplateWriter
@@ -168,7 +168,8 @@ class MemberWriter:
             if merges_tags and annotation.is_a(TYPE):
                 return self._spell(TYPE.of(ANY))
             is_overridable = row.verb is Verb.METHOD and CallFlag.VIRTUAL in row.flags
-            return self._spell(for_override(annotation) if is_overridable else self._conversions.widen(annotation))
+            adjust = self._conversions.for_override if is_overridable else self._conversions.widen
+            return self._spell(adjust(annotation))
 
         shown = [show_parameter(parameter, accepted) for parameter in row.python_parameters]
         if row.verb in CONSTRUCTORS or CallFlag.STATIC in row.flags:

@@ -80,6 +80,11 @@ assert case.open_pools == 1 and user.size() == 3
 del pool, user
 assert case.open_pools == 0
 
+# An object that is refused once it is made is destroyed, in the wrapper's own memory.
+with raises(ValueError):
+    case.Ticket(0)
+assert case.tickets == 0 and case.Ticket(1).seat == 1
+
 # A rule can name a parameter that is left to its default.
 assert case.id_above(2) == case.id_above(2, case.Part()) == 5
 with raises(ValueError):
