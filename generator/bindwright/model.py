@@ -201,6 +201,7 @@ class Template(Struct, frozen=True):
     has_defaults: bool
     parameters: tuple[TemplateParameter, ...] = ()
     declared: tuple[tuple[str, ...], ...] = ()  # the arguments, as written, of the instances that its header names
+    is_hidden: bool = False  # it is in an unnamed namespace
     method_count: int = 0  # of a class template: how many of its methods and constructors are public
 
 
@@ -230,6 +231,7 @@ class Function(Declaration, frozen=True, kw_only=True):
     is_instance: bool = False
     is_default_instance: bool = False  # no rule asked for it
     format: str = ""  # "printf" or "scanf", if an attribute says so
+    needs_target: bool = False  # its header defines it for some particular processor, and may force it inline
     written_result: str = ""  # as `Parameter.written`
     template_arguments: str = ""  # of an instance, such as "<int>"
 

@@ -30,6 +30,7 @@ _NOEXCEPT = {ExceptionSpecificationKind.BASIC_NOEXCEPT.value, ExceptionSpecifica
 _COMPUTED_NOEXCEPT = ExceptionSpecificationKind.COMPUTED_NOEXCEPT.value
 _DEPRECATED, _UNAVAILABLE = 1, 2
 _DEPRECATION = re.compile(r'deprecated\("((?:\\.|[^"\\])*)"')
+_TARGET = re.compile(r'\(\(target\("(?!default)')
 _FORMAT = re.compile(r"\bformat\(\w*?(printf|scanf)")
 _NULLS = ("nullptr", "__null", "0", "NULL", "0L")
 _NON_NULL = re.compile(r"\bnonnull\b(?:\(([\d, ]*)\))?")
@@ -106,6 +107,7 @@ class FunctionReader:
             template=read_template(cursor, parameters, header) if header else None,
             is_instance=not is_template and libclang.kind(pattern) == FUNCTION_TEMPLATE,
             format=format[1] if format else "",
+            needs_target=not is_linked and _TARGET.search(attributes) is not None,
             written_result=as_written(result, lib.clang_getCursorResultType(cursor)),
         )
 

@@ -35,7 +35,16 @@ def read_template(cursor: Cursor, parameters: Sequence[Parameter], header: Heade
         is_pack = any(placeholder in one.type.name and one.type.name.endswith("...") for one in parameters)
         own.append(TemplateParameter("", placeholder, is_pack=is_pack))
     has_defaults = bool(own) and own[0].has_default and all(one.has_default or one.is_pack for one in own)
-    return Template(has_defaults, tuple(own), _declared_instances(header).get(libclang.name(cursor), ()))
+    declared = _declared_instances(header).get(libclang.name(cursor), ())
+    return Template(has_defaults, tuple(own), declared, _is_in_unnamed_namespace(cursor))
+
+
+def _is_in_unnamed_namespace(cursor: Cursor) -> bool:
+    parent = lib.clang_getCursorSemanticParent(cursor)
+    if libclang.is_null(parent) or libclang.kind(parent) == CursorKind.TRANSLATION_UNIT.value:
+        return False
+    is_unnamed = libclang.kind(parent) == CursorKind.NAMESPACE.value and not libclang.name(parent)
+    return is_unnamed or _is_in_unnamed_namespace(parent)
 
 
 def read_class_template(cursor: Cursor) -> Template:

@@ -181,3 +181,8 @@ static inline void* any_pen(void) { static struct pen one = {2, 3}; return &one;
 struct globals { int last_error; int level_now; };
 static inline int* last_error_place(void) { static int one; return &one; }
 #define last_error (*(last_error_place()))
+
+// A function that has to be inlined into code for one kind of processor.
+#ifdef __x86_64__
+static inline __attribute__((always_inline, target("bmi"))) int fast_zeros(unsigned n) { return __builtin_ctz(n); }
+#endif

@@ -184,4 +184,4 @@ for wrong in (lambda: case.corner_z(case.corner4()), lambda: case.any_pen().cast
     with raises(TypeError):
         wrong()
 
-assert case.globals().level_now == 0
+assert case.globals().level_now == 0 and not hasattr(case, "fast_zeros")

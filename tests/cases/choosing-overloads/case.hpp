@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <stdexcept>
+#include <ostream>
 #include <string>
 #include <vector>
 
@@ -127,3 +128,9 @@ struct Table {
   const int* find(int key) const { return cells.count(key) ? &cells.at(key) : nullptr; }
 };
 int never_defined();
+
+// What a stream would show is the better text.
+struct Element {
+  operator const char*() const { throw 1; }
+};
+inline std::ostream& operator<<(std::ostream& out, const Element&) { return out << 100; }

@@ -85,3 +85,4 @@ table = case.Table()
 assert table[5] == -1 and 5 not in table and 1 in table and "key" not in table
 table[5] = 6
 assert table[5] == 6
+assert str(case.Element()) == "100"

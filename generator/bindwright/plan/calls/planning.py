@@ -53,6 +53,8 @@ def _require_callable(inventory: Inventory, function: Function) -> None:
         raise deleted()
     if function.reference_qualifier == "&&":
         raise Unbindable("it can be called only on a temporary", hints.ADAPTER)
+    if function.needs_target:
+        raise Unbindable("it is inline code for a particular processor", hints.ADAPTER)
     inventory.require_symbol(function.symbol)
     for symbol, name in sorted(function.body_symbols):
         inventory.require_symbol(symbol, f"`{name}`, which it calls")

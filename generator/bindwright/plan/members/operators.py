@@ -211,6 +211,8 @@ class _Operator:
                 callee=Callee(Invocation.FIRST_NUMBER, types=integers),
                 result=plan_result(self._inventory, INT128),
             )
+        if name == "__str__":
+            call = replace(call, tie_break=(1,))  # after `operator<<`, which can show a value that is no text too
         # Python has one `int` and one `float`, so the conversion that loses least stands for all.
         number = target.referent
         yield replace(call, tie_break=(-number.size, not number.signed)) if number.is_number else call

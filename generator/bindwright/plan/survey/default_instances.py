@@ -95,6 +95,7 @@ class DefaultInstances:
         is_named_by_library = template.role == "constructor" or self._hierarchy.aliases(template.scope)
         name = "" if template.role == "constructor" else template.name
         is_internal = conventions.is_internal("" if is_named_by_library and name else template.scope, name)
+        is_internal |= template.template is not None and template.template.is_hidden
         return rule.instances is None and not is_internal and template.deprecated is None
 
     def _ruled_prefixes(self, template: Function) -> list[tuple[str, ...]]:

@@ -112,7 +112,8 @@ class Instantiator:
 
     def _requests(self, template: Function) -> Iterator[Request]:
         assert template.template is not None
-        listed = self._listed(template) or ([("", "<>")] if template.template.has_defaults else [])
+        is_bound_unasked = template.template.has_defaults and not template.template.is_hidden
+        listed = self._listed(template) or ([("", "<>")] if is_bound_unasked else [])
         for name, text in listed if not template.deleted else ():
             if text.endswith(")"):
                 shown, _, parameters = text.partition("(")
