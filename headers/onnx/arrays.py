@@ -87,12 +87,15 @@ class _TensorProto:
         tensor.mutable_dims().extend(array.shape)
         if name:
             tensor.set_name(name)
-        if array.dtype.kind in "OSUT":
+        dtype = array.dtype
+        if dtype.kind in "OSUT":
             tensor.set_data_type(_STRING)
             tensor.mutable_string_data().extend(array.flat)
             return tensor
-        code = _code_for(array.dtype)
-        raw = numpy.ascontiguousarray(array, array.dtype.newbyteorder("=")).reshape(-1).view("uint8")
+        code = _code_for(dtype)
+        raw = numpy.ascontiguousarray(array, None if dtype.isnative else dtype.newbyteorder("="))
+        if dtype.isbuiltin != 1:  # only NumPy's own types are buffers
+            raw = raw.reshape(-1).view("uint8")
         if (bits := _TYPES[code][2]) < 8:
             low_bits = numpy.unpackbits(raw[:, None], axis=1, count=bits, bitorder="little")
             raw = numpy.packbits(low_bits, bitorder="little")

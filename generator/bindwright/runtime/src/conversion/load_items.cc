@@ -41,8 +41,7 @@ bool fill_numbers(const Use& element, PyObject* items, Py_ssize_t count, char* m
       continue;
     }
     Slot slot;
-    bool is_small = type.kind == TableKind::Int && load_small_int(type, item, slot);
-    if (!is_small && !load(element, share(item), slot, frame)) return false;
+    if (!load_usual_number(element, item, slot) && !load(element, share(item), slot, frame)) return false;
     write_number(type, memory, slot);
   }
   return true;

@@ -24,4 +24,12 @@ BW_INLINE bool load_small_int(const Type& type, PyObject* python, Slot& slot) {
   return PyLong_CheckExact(python) && small_int(python, slot.i) && fits(type, slot.i);
 }
 
+// The same for an item of a list of any kind of number.
+BW_INLINE bool load_usual_number(const Use& element, PyObject* python, Slot& slot) {
+  if (element.kind == TableKind::Int) return load_small_int(*element.type, python, slot);
+  if (element.kind != TableKind::Float || !PyFloat_CheckExact(python)) return false;
+  slot.d = PyFloat_AS_DOUBLE(python);
+  return __builtin_fabs(slot.d) <= __FLT_MAX__;
+}
+
 }  // namespace bwrt

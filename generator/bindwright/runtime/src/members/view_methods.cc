@@ -10,6 +10,7 @@
 #include "conversion/cast_container.h"
 #include "conversion/cast_options.h"
 #include "conversion/load.h"
+#include "conversion/load_number.h"
 #include "lifetimes/changes.h"
 #include "members/view.h"
 #include "members/view_order.h"
@@ -130,8 +131,10 @@ PyObject* extend_with_values(View& view, PyObject* const* args) {
   view.require(Operation::Append);
   Ref items(PySequence_Tuple(args[0]));
   std::vector<Slot> values(PyTuple_GET_SIZE(items.get()));
+  const Use& element = view.element();
   for (std::size_t index = 0; index < values.size(); ++index) {
-    load_or_raise(view.element(), PyTuple_GET_ITEM(items.get(), index), values[index], view.frame);
+    PyObject* item = PyTuple_GET_ITEM(items.get(), index);
+    if (!load_usual_number(element, item, values[index])) load_or_raise(element, item, values[index], view.frame);
   }
   view.require(Operation::Append);
   Change change(&view.object);
