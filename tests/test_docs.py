@@ -35,7 +35,7 @@ shop.twice_over(len, 2)  # type: ignore[arg-type]
 
 
 def test_the_mapping(tmp_path):
-    run_examples("mapping", tmp_path)
+    run_examples("docs/mapping.md", tmp_path)
     # mypy reports faults in a stub only if it finds the stub on MYPYPATH.
     arguments = ["--cache-dir", tmp_path / "mypy", "--warn-unused-ignores", "--config-file=", "-c", TYPED_USE]
     env = {"MYPYPATH": str(tmp_path / "out")}
@@ -44,12 +44,16 @@ def test_the_mapping(tmp_path):
 
 
 def test_the_rules(tmp_path):
-    run_examples("presets", tmp_path)
+    run_examples("docs/presets.md", tmp_path)
+
+
+def test_the_readme(tmp_path):
+    run_examples("README.md", tmp_path)
 
 
 def run_examples(page, tmp_path):
-    code = {"cpp": [f"#include <{name}>" for name in INCLUDES], "toml": [], "pycon": []}
-    for quoted, language, text in BLOCK.findall((ROOT / "docs" / f"{page}.md").read_text()):
+    code = {"cpp": [f"#include <{name}>" for name in INCLUDES], "toml": [], "pycon": [], "sh": []}
+    for quoted, language, text in BLOCK.findall((ROOT / page).read_text()):
         if quoted:
             assert text == (ROOT / quoted).read_text()
         else:

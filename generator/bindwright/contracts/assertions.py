@@ -10,6 +10,7 @@ from bindwright.contracts.indices import field_of_self
 from bindwright.contracts.subject import Subject
 from bindwright.contracts.summaries.asserts import inlined
 from bindwright.contracts.summaries.effects import Does
+from bindwright.cpp_text import PRIVATE_FIELD
 from bindwright.evidence import Callee, Node, Op, Site
 from bindwright.model import Kind
 from bindwright.preset.schema import Check
@@ -32,7 +33,8 @@ def infer(subject: Subject) -> Iterator[Fact]:
             require = _Speller(subject).code(condition)
         except (_Unspellable, RecursionError):
             continue
-        message = f"it asserts {require}"
+        as_written = PRIVATE_FIELD.sub(lambda field: field[1].rpartition("::")[2], require)
+        message = f"it asserts {as_written}"
         is_index = _is_about_an_index(subject, condition)
         check = Check(require=require, raises="IndexError" if is_index else "ValueError", message=message)
         yield Fact("call", "before", check, "body", Site(subject.proof.site.path, condition.line))
