@@ -15,7 +15,8 @@ def read_additions(paths: Sequence[Path]) -> tuple[dict[str, list[Member]], list
     """Return the members that each class gains, and the imports that their annotations need."""
     added: dict[str, list[Member]] = {}
     imports = set()
-    for node in (node for path in paths for node in ast.walk(ast.parse(path.read_bytes(), str(path)))):
+    trees = [_with_private_imports(ast.parse(path.read_bytes(), str(path))) for path in paths]
+    for node in (node for tree in trees for node in ast.walk(tree)):
         if isinstance(node, ast.Import | ast.ImportFrom):
             imports.add(ast.unparse(node))
         elif isinstance(node, ast.ClassDef):
@@ -26,6 +27,20 @@ def read_additions(paths: Sequence[Path]) -> tuple[dict[str, list[Member]], list
         elif isinstance(node, ast.FunctionDef) and _EXPORTS in map(ast.unparse, node.decorator_list):
             added.setdefault(ROOT_KEY, []).append(_member(node))
     return added, sorted(line for line in imports if not re.search(r"__future__|_support|from \.", line))
+
+
+def _with_private_imports(tree: ast.Module) -> ast.Module:
+    """Rename what the file imports from other packages, since the library may have a class called `Any` too."""
+    renamed = {}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ImportFrom) and not node.level:
+            for alias in (alias for alias in node.names if alias.name != "*"):
+                name = alias.asname or alias.name
+                alias.asname = renamed[name] = f"_{name}"
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name):
+            node.id = renamed.get(node.id, node.id)
+    return tree
 
 
 def _attribute(field: ast.AnnAssign) -> Member:

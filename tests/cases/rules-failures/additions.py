@@ -1,3 +1,5 @@
+from typing import Any
+
 from ._support import exports, extends
 
 
@@ -9,5 +11,5 @@ class _StatusError:
 
 
 @exports
-def twice(number: int) -> int:
+def twice(number: Any) -> int:
     return 2 * number

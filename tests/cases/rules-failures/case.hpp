@@ -57,6 +57,7 @@ struct Pool { int size = 3; };
 inline Pool* pool_new() { ++open_pools; return new Pool; }
 inline void pool_free(Pool* pool) { --open_pools; delete pool; }
 struct User { explicit User(Pool* pool) : pool_(pool) {} int size() const { return pool_->size; } private: Pool* pool_; };
+struct Any {};  // additions.py imports another
 inline int tickets = 0;
 struct Ticket { explicit Ticket(int seat) : seat(seat) { ++tickets; } Ticket(const Ticket&) = delete; ~Ticket() { --tickets; } int seat; };
 inline const Part* usual_part() { static Part part; return &part; }

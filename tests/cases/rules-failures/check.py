@@ -91,4 +91,6 @@ with raises(ValueError):
     case.id_above(7)
 
 assert list(case.countdown(3)) == [3, 2, 1]
-assert case.twice(2) == 4 and "\ndef twice(number: int) -> int:" in Path(case.__file__ + "i").read_text()
+stub = Path(case.__file__ + "i").read_text()
+assert case.twice(2) == 4 and "\ndef twice(number: _Any) -> int:" in stub
+assert "\nfrom typing import Any as _Any\n" in stub and "\nclass Any" in stub
