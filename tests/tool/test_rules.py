@@ -50,7 +50,7 @@ WRONG = {
     'match = "ns::sum", instances = ["<int>"]': ["is for a template"],
     'match = "ns::sum", read_only = true': ["is for a field or variable"],
     'match = "ns::Shelf::most", self.invalidates = true': ["is for a method"],
-    'match = "ns::Shelf", release_gil = true': ["which is a class", '"ns::Shelf::*"'],
+    'match = "ns::Shelf", noexcept = true': ["which is a class", '"ns::Shelf::*"'],
     'match = "ns::Shelf::width", before = ["(void)0;"]': ["is for a function"],
     'match = "ns::Colour", properties = true': ["which is an enum"],
     'match = "ns::detail", skip = true': ["which is a namespace", '"ns::detail::**"'],
