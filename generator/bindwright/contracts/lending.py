@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bindwright.contracts.facts import Fact
 from bindwright.contracts.keeping import how_much
-from bindwright.contracts.library import is_indirect, is_output, is_view, target_of
+from bindwright.contracts.library import is_indirect, is_output, is_view, may_be_filled_with_pointers, target_of
 from bindwright.contracts.subject import Subject
 from bindwright.contracts.summaries.effects import UNKNOWN, Does, Place
 from bindwright.contracts.unseen_keeping import may_point_at
@@ -12,7 +12,8 @@ from bindwright.model import Kind
 
 
 def infer(subject: Subject) -> Iterator[Fact]:
-    result, outputs = subject.function.result, [at for at, type in enumerate(subject.types) if is_output(type)]
+    result = subject.function.result
+    outputs = [at for at, type in enumerate(subject.types) if is_output(type) or may_be_filled_with_pointers(type)]
     if not outputs and result.kind is not Kind.RECORD and not is_indirect(result):
         return
     places, pointees = _handed_back(subject, outputs), subject.library.points_to(target_of(result))

@@ -121,6 +121,13 @@ def is_output(type: Type) -> bool:
     return type.target.kind is Kind.POINTER or is_view(type.target)
 
 
+def may_be_filled_with_pointers(type: Type) -> bool:
+    """Say whether a parameter is a container of pointers that the call can add to."""
+    if type.kind not in (Kind.POINTER, Kind.REFERENCE) or type.target.const or is_view(type.target):
+        return False
+    return type.target.template.startswith("std::") and any(part.kind is Kind.POINTER for part in type.target.parts)
+
+
 def is_text(type: Type) -> bool:
     return type.template in ("std::basic_string", "std::basic_string_view")
 
