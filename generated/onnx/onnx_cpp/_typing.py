@@ -9,16 +9,24 @@ from collections.abc import Collection as Collection
 from collections.abc import Iterable, MutableMapping, MutableSequence, MutableSet
 from collections.abc import Iterator as Iterator
 from collections.abc import Mapping as Mapping
-from typing import Any, Generic, TypeAlias, TypeVar, overload
+from os import PathLike
+from typing import IO, Any, Generic, TypeAlias, TypeVar, overload
 from typing import Self as Self
 
 from typing_extensions import Buffer as Buffer
+from typing_extensions import deprecated as deprecated
 
 _T = TypeVar("_T")
 _K = TypeVar("_K")
 
 # A pointer may be null, but most never are. `T | Maybe` allows the check without demanding it.
 Maybe: TypeAlias = Any
+
+# A member that raises AttributeError, with the reason why it was skipped.
+NotBound: TypeAlias = object
+
+Path: TypeAlias = PathLike[str]
+File: TypeAlias = IO[Any]
 
 
 class Meta(ABCMeta): ...
@@ -29,7 +37,23 @@ class Deletable:
     def __exit__(self, *error: object) -> None: ...
 
 
-class Handle(Deletable): ...
+class Handle(Deletable):
+    def __getitem__(self, where: slice, /) -> ArrayView[int]: ...
+    def cast(self, kind: type[_T], /) -> _T: ...
+
+
+class OpenPointer(Deletable, Generic[_T]):
+    """A pointer to values of which nothing gives the number."""
+
+    @overload
+    def __getitem__(self, index: int, /) -> _T: ...
+    @overload
+    def __getitem__(self, index: slice, /) -> ArrayView[_T]: ...
+    def __getitem__(self, index: int | slice, /) -> _T | ArrayView[_T]: ...
+    def __setitem__(self, index: int, value: _T, /) -> None: ...
+
+    # So that it is taken where a pointer is.
+    def __buffer__(self, flags: int, /) -> memoryview: ...
 
 
 class StatusError(RuntimeError):
@@ -37,6 +61,10 @@ class StatusError(RuntimeError):
     message: str
 
     def __init__(self, message: str = "", code: int = 0) -> None: ...
+    @staticmethod
+    def named_code(code: int) -> int: ...
+    @staticmethod
+    def code_for(error: BaseException) -> int: ...
 
 
 class _Copies:

@@ -7,4 +7,9 @@
 #include "warehouse.h"
 #include "warehouse_adapters.h"
 
+// Generated code calls functions of these names, and some C libraries make macros of them.
+#undef clear
+#undef erase
+#undef move
+
 #endif

@@ -22,6 +22,7 @@ static constexpr bwrt::Entry bw_table_520ce74b[] = {
   {"def parse_weight(text: string ref const, kilograms: f64 non_null buffer least=1) -> bool", bw_parse_weight_4fe7ef9e},
   {"def parse_weight(text: string ref const, kilograms: f64 out buffer) -> bool", bw_parse_weight_4fe7ef9e},
   {"def total(values: f64 const buffer link=2, count: u64 optional count) -> f64", bw_total_2bb92895},
+  {"+instance 0 double"},
   {},
 };
 
@@ -37,40 +38,36 @@ static void bw_Item_destroy_deaea24d(void* bw_object) {
 }
 
 static void bw_Item_copy_751930e6(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::warehouse::Item(*static_cast<const ::warehouse::Item*>(bw_slots[1].p));
+  bw_slots[0].p = ::new (bw_slots[0]) ::warehouse::Item(*static_cast<const ::warehouse::Item*>(bw_slots[1].p));
 }
 
 static void bw_Item_move_28d3af68(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::warehouse::Item(bwrt::move(*static_cast<::warehouse::Item*>(bw_slots[1].p)));
+  bw_slots[0].p = ::new (bw_slots[0]) ::warehouse::Item(bwrt::move(*static_cast<::warehouse::Item*>(bw_slots[1].p)));
+}
+
+static void bw_Item_assign_2ed30002(bwrt::Slot* bw_slots) {
+  *static_cast<::warehouse::Item*>(bw_slots[1].p) = bwrt::move(*static_cast<::warehouse::Item*>(bw_slots[2].p));
+}
+
+static void bw_Item_init_500d278d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = ::new (bw_slots[0]) ::warehouse::Item(*static_cast<const ::warehouse::Item*>(bw_slots[1].p));
 }
 
 static void bw_Item_init_f2d607b6(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::warehouse::Item(bwrt::move(*static_cast<::std::string*>(bw_slots[1].p)), static_cast<double>(bw_slots[2].d),
-      static_cast<::warehouse::Zone>(bw_slots[3].i));
+  bw_slots[0].p = ::new (bw_slots[0]) ::warehouse::Item(bwrt::move(*static_cast<::std::string*>(bw_slots[1].p)),
+      static_cast<double>(bw_slots[2].d), static_cast<::warehouse::Zone>(bw_slots[3].i));
 }
 
 static void bw_Item_init_60060015(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::warehouse::Item();
+  bw_slots[0].p = ::new (bw_slots[0]) ::warehouse::Item();
 }
 
 static void bw_Item_eq_6283e701(bwrt::Slot* bw_slots) {
   bw_slots[0].i = ((*static_cast<const ::warehouse::Item*>(bw_slots[1].p)) == (*static_cast<const ::warehouse::Item*>(bw_slots[2].p)));
 }
 
-static void bw_Item_get_name_88c4befb(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::warehouse::Item*>(bw_slots[1].p)).name);
-}
-
 static void bw_Item_set_name_09ab0ed9(bwrt::Slot* bw_slots) {
   (*static_cast<::warehouse::Item*>(bw_slots[1].p)).name = bwrt::move(*static_cast<::std::string*>(bw_slots[2].p));
-}
-
-static void bw_Item_get_weight_de55ea27(bwrt::Slot* bw_slots) {
-  bw_slots[0].d = (*static_cast<::warehouse::Item*>(bw_slots[1].p)).weight;
-}
-
-static void bw_Item_set_weight_69eab75c(bwrt::Slot* bw_slots) {
-  (*static_cast<::warehouse::Item*>(bw_slots[1].p)).weight = static_cast<double>(bw_slots[2].d);
 }
 
 static void bw_Item_get_zone_e9049b65(bwrt::Slot* bw_slots) {
@@ -81,22 +78,31 @@ static void bw_Item_set_zone_686b2b47(bwrt::Slot* bw_slots) {
   (*static_cast<::warehouse::Item*>(bw_slots[1].p)).zone = static_cast<::warehouse::Zone>(bw_slots[2].i);
 }
 
+static void bw_Item_destruct_111d55c7(void* bw_object) {
+  bwrt::destruct(static_cast<::warehouse::Item*>(bw_object));
+}
+
 static constexpr bwrt::Entry bw_Item_table_94ecca3e[] = {
-  {"class Item"},
+  {"class Item | rooms"},
   {"@type", bw_Item_type_34dc2e6a},
   {"@destroy", bw_Item_destroy_deaea24d},
   {"@copy", bw_Item_copy_751930e6},
   {"@move", bw_Item_move_28d3af68},
-  {"init __init__(name: string, weight: f64 default=1.0, zone: Zone default=0) | implicit", bw_Item_init_f2d607b6},
-  {"init __init__()", bw_Item_init_60060015},
+  {"@assign", bw_Item_assign_2ed30002},
+  {"init __init__(other: Self ref const) | in_room", bw_Item_init_500d278d},
+  {"init __init__(name: string, weight: f64 default=1.0, zone: Zone default=0) | implicit in_room braces", bw_Item_init_f2d607b6},
+  {"init __init__() | in_room", bw_Item_init_60060015},
   {"method __eq__(self: Self ref const, other: Self ref const) -> bool | operator", bw_Item_eq_6283e701},
-  {"get name(self: Self ref const) -> string ref | field", bw_Item_get_name_88c4befb},
+  {"get name(self: Self ref const) -> string ref | field by_offset", __builtin_offsetof(::warehouse::Item, name)},
   {"set name(self: Self ref, value: string) | field", bw_Item_set_name_09ab0ed9},
-  {"get weight(self: Self ref const) -> f64 | field", bw_Item_get_weight_de55ea27},
-  {"set weight(self: Self ref, value: f64) | field", bw_Item_set_weight_69eab75c},
+  {"get weight(self: Self ref const) -> f64 | field by_offset", __builtin_offsetof(::warehouse::Item, weight)},
+  {"set weight(self: Self ref, value: f64) | field by_offset", __builtin_offsetof(::warehouse::Item, weight)},
   {"get zone(self: Self ref const) -> Zone | field", bw_Item_get_zone_e9049b65},
   {"set zone(self: Self ref, value: Zone) | field", bw_Item_set_zone_686b2b47},
   {"value __hash__=None"},
+  {"value _state='name%20weight%20zone'"},
+  {"support __reduce__=_pickling.reduce"},
+  {"@destruct", bw_Item_destruct_111d55c7},
   {},
 };
 
@@ -109,7 +115,7 @@ struct bw_Listener_overrider_71e8366e final : ::warehouse::Listener, bwrt::Overr
 
   void stored(const ::warehouse::Item& item) override {
     static bwrt::Signature bw_signature{"stored(item: Item ref const)", nullptr};
-    if (bwrt::Callback bw_call{*this, bw_signature}) {
+    if (bwrt::Callback bw_call{*this, bw_signature}; bw_call || bw_call.is_too_late()) {
       bwrt::Slot bw_slots[2];
       bw_slots[1].p = bwrt::address(item);
       bw_call.run(bw_slots);
@@ -185,6 +191,10 @@ static void bw_Overloaded_catch_fa7b6978(bwrt::Slot* bw_slots) {
   bw_slots[0].p = dynamic_cast<::warehouse::Overloaded*>(static_cast<::std::exception*>(bw_slots[1].p));
 }
 
+static void bw_Overloaded_init_e004936e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::warehouse::Overloaded(*static_cast<const ::warehouse::Overloaded*>(bw_slots[1].p));
+}
+
 static void bw_Overloaded_init_b994372e(bwrt::Slot* bw_slots) {
   bw_slots[0].p = new ::warehouse::Overloaded(*static_cast<const ::std::string*>(bw_slots[1].p));
 }
@@ -200,6 +210,7 @@ static constexpr bwrt::Entry bw_Overloaded_table_d7aa3bd0[] = {
   {"@copy", bw_Overloaded_copy_a76aa321},
   {"@dynamic", bw_Overloaded_dynamic_d2c2e5a8},
   {"@catch RuntimeError", bw_Overloaded_catch_fa7b6978},
+  {"init __init__(other: Self ref const)", bw_Overloaded_init_e004936e},
   {"init __init__(arg: string ref const)", bw_Overloaded_init_b994372e},
   {"init __init__(arg0: cstr)", bw_Overloaded_init_6896c4c8},
   {},
@@ -217,27 +228,20 @@ static void bw_Result_destroy_2e1d000e(void* bw_object) {
 }
 
 static void bw_Result_copy_9926a492(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::warehouse::Result(*static_cast<const ::warehouse::Result*>(bw_slots[1].p));
+  bw_slots[0].p = ::new (bw_slots[0]) ::warehouse::Result(*static_cast<const ::warehouse::Result*>(bw_slots[1].p));
+}
+
+static void bw_Result_init_ebe29802(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = ::new (bw_slots[0]) ::warehouse::Result(*static_cast<const ::warehouse::Result*>(bw_slots[1].p));
 }
 
 static void bw_Result_init_3f3c6763(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::warehouse::Result{static_cast<int>(bw_slots[1].i), bwrt::move(*static_cast<::std::string*>(bw_slots[2].p))};
+  bw_slots[0].p = ::new (bw_slots[0]) ::warehouse::Result{static_cast<int>(bw_slots[1].i),
+      bwrt::move(*static_cast<::std::string*>(bw_slots[2].p))};
 }
 
 static void bw_Result_init_147f250a(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::warehouse::Result();
-}
-
-static void bw_Result_get_code_2a367a36(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::warehouse::Result*>(bw_slots[1].p)).code;
-}
-
-static void bw_Result_set_code_46e50ef5(bwrt::Slot* bw_slots) {
-  (*static_cast<::warehouse::Result*>(bw_slots[1].p)).code = static_cast<int>(bw_slots[2].i);
-}
-
-static void bw_Result_get_text_4e177898(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::warehouse::Result*>(bw_slots[1].p)).text);
+  bw_slots[0].p = ::new (bw_slots[0]) ::warehouse::Result();
 }
 
 static void bw_Result_set_text_22c40c5b(bwrt::Slot* bw_slots) {
@@ -248,18 +252,27 @@ static void bw_Result_new_82947a99(bwrt::Slot* bw_slots) {
   bw_slots[0].p = new ::warehouse::Result();
 }
 
+static void bw_Result_destruct_fe38f64f(void* bw_object) {
+  bwrt::destruct(static_cast<::warehouse::Result*>(bw_object));
+}
+
 static constexpr bwrt::Entry bw_Result_table_9f945929[] = {
-  {"class Result"},
+  {"class Result | rooms"},
   {"@type", bw_Result_type_d8e3ba1e},
   {"@destroy", bw_Result_destroy_2e1d000e},
   {"@copy", bw_Result_copy_9926a492},
-  {"init __init__(code: i32, text: string)", bw_Result_init_3f3c6763},
-  {"init __init__()", bw_Result_init_147f250a},
-  {"get code(self: Self ref const) -> i32 | field", bw_Result_get_code_2a367a36},
-  {"set code(self: Self ref, value: i32) | field", bw_Result_set_code_46e50ef5},
-  {"get text(self: Self ref const) -> string ref | field", bw_Result_get_text_4e177898},
+  {"init __init__(other: Self ref const) | in_room", bw_Result_init_ebe29802},
+  {"init __init__(code: i32, text: string) | in_room braces", bw_Result_init_3f3c6763},
+  {"init __init__() | in_room", bw_Result_init_147f250a},
+  {"init __init__(code: void optional, text: void optional) | by_fields"},
+  {"get code(self: Self ref const) -> i32 | field by_offset", __builtin_offsetof(::warehouse::Result, code)},
+  {"set code(self: Self ref, value: i32) | field by_offset", __builtin_offsetof(::warehouse::Result, code)},
+  {"get text(self: Self ref const) -> string ref | field by_offset", __builtin_offsetof(::warehouse::Result, text)},
   {"set text(self: Self ref, value: string) | field", bw_Result_set_text_22c40c5b},
+  {"value _state='code%20text'"},
+  {"support __reduce__=_pickling.reduce"},
   {"@new", bw_Result_new_82947a99},
+  {"@destruct", bw_Result_destruct_fe38f64f},
   {},
 };
 
@@ -275,11 +288,15 @@ static void bw_Shelf_destroy_21f385df(void* bw_object) {
 }
 
 static void bw_Shelf_copy_1a242354(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::warehouse::Shelf(*static_cast<const ::warehouse::Shelf*>(bw_slots[1].p));
+  bw_slots[0].p = ::new (bw_slots[0]) ::warehouse::Shelf(*static_cast<const ::warehouse::Shelf*>(bw_slots[1].p));
+}
+
+static void bw_Shelf_init_6872e714(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = ::new (bw_slots[0]) ::warehouse::Shelf(*static_cast<const ::warehouse::Shelf*>(bw_slots[1].p));
 }
 
 static void bw_Shelf_init_3d40682e(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::warehouse::Shelf(static_cast<double>(bw_slots[1].d));
+  bw_slots[0].p = ::new (bw_slots[0]) ::warehouse::Shelf(static_cast<double>(bw_slots[1].d));
 }
 
 static void bw_Shelf_store_b770bef6(bwrt::Slot* bw_slots) {
@@ -351,18 +368,23 @@ static void bw_Shelf_storage_6cce4774(bwrt::Slot* bw_slots) {
   }
 }
 
+static void bw_Shelf_destruct_0fe3fa88(void* bw_object) {
+  bwrt::destruct(static_cast<::warehouse::Shelf*>(bw_object));
+}
+
 static constexpr bwrt::Entry bw_Shelf_table_25fae872[] = {
-  {"class Shelf | points mutates"},
+  {"class Shelf | points mutates rooms"},
   {"@type", bw_Shelf_type_5be13dd8},
   {"@destroy", bw_Shelf_destroy_21f385df},
   {"@copy", bw_Shelf_copy_1a242354},
-  {"init __init__(limit: f64 default=100.0)", bw_Shelf_init_3d40682e},
+  {"init __init__(other: Self ref const keep pointees open='warehouse::Shelf::Shelf/params.other.keep') | in_room", bw_Shelf_init_6872e714},
+  {"init __init__(limit: f64 default=100.0) | in_room", bw_Shelf_init_3d40682e},
   {"method store(self: Self ref releases moves fields=warehouse::Shelf::items_ inferred='warehouse::Shelf::store/self.moves', item: Item "
       "ref const)", bw_Shelf_store_b770bef6},
   {"method remove(self: Self ref moves fields=warehouse::Shelf::items_ shifts=warehouse::Shelf::items_ "
       "inferred='warehouse::Shelf::remove/self.moves', name: string ref const)", bw_Shelf_remove_de2ad056},
   {"method weight(self: Self ref const) -> f64", bw_Shelf_weight_3f6ad79b},
-  {"method first(self: Self ref const, wanted: function<bool_[const_warehouse::Item&]> ref const) -> optional<warehouse::Item>",
+  {"method first(self: Self ref const, wanted: function<bool_[const_warehouse::Item&]> ref const arity=1) -> optional<warehouse::Item>",
       bw_Shelf_first_78aedfd2},
   {"method count_by_zone(self: Self ref const) -> map<warehouse::Zone,int>", bw_Shelf_count_by_zone_a97e41d4},
   {"method at(self: Self ref, index: i32) -> Item ref points_into fields=warehouse::Shelf::items_", bw_Shelf_at_4a7eb32b},
@@ -375,6 +397,8 @@ static constexpr bwrt::Entry bw_Shelf_table_25fae872[] = {
   {"get limit(self: Self ref const) -> f64", bw_Shelf_get_limit_db19e94a},
   {"set limit(self: Self ref, limit: f64)", bw_Shelf_set_limit_25a62417},
   {"@storage warehouse::Shelf::items_", bw_Shelf_storage_6cce4774},
+  {"@destruct", bw_Shelf_destruct_0fe3fa88},
+  {"skipped debug_dump="},
   {},
 };
 
@@ -445,14 +469,14 @@ static void bw_map_warehouse_Zone_int_each_c6fe7506(bwrt::Slot* bw_slots) {
   auto& self = *static_cast<::std::map<::warehouse::Zone, int>*>(bw_slots[1].p);
   for (auto&& item : self) {
     bw_slots[0].i = static_cast<long long>(item.first);
-    bwrt::visit(bw_slots, 0);
+    if (!bwrt::visit(bw_slots, 0)) return;
     bw_slots[0].i = item.second;
-    bwrt::visit(bw_slots, 1);
+    if (!bwrt::visit(bw_slots, 1)) return;
   }
 }
 
 static constexpr bwrt::Entry bw_map_warehouse_Zone_int_table_faf831c2[] = {
-  {"mapping map<warehouse::Zone,int>(key: Zone, value: i32) | stable unnamed"},
+  {"mapping map<warehouse::Zone,int>(key: Zone, value: i32) | stable standard unnamed"},
   {"@destroy", bw_map_warehouse_Zone_int_destroy_8abe0218},
   {"@type", bw_map_warehouse_Zone_int_type_a51dd720},
   {"@each", bw_map_warehouse_Zone_int_each_c6fe7506},
@@ -491,6 +515,10 @@ static void bw_vector_warehouse_Item_type_91f752e7(bwrt::Slot* bw_slots) {
   bw_slots[0].n = sizeof(::std::vector<::warehouse::Item>);
 }
 
+static void bw_vector_warehouse_Item_move_8df8d3e5(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<::warehouse::Item>(bwrt::move(*static_cast<::std::vector<::warehouse::Item>*>(bw_slots[1].p)));
+}
+
 static void bw_vector_warehouse_Item_size_7e595cbe(bwrt::Slot* bw_slots) {
   auto& self = *static_cast<::std::vector<::warehouse::Item>*>(bw_slots[1].p);
   bw_slots[0].i = self.size();
@@ -505,7 +533,7 @@ static void bw_vector_warehouse_Item_each_f214f0c1(bwrt::Slot* bw_slots) {
   auto& self = *static_cast<::std::vector<::warehouse::Item>*>(bw_slots[1].p);
   for (auto&& item : self) {
     bw_slots[0].p = bwrt::address(item);
-    bwrt::visit(bw_slots, 0);
+    if (!bwrt::visit(bw_slots, 0)) return;
   }
 }
 
@@ -523,6 +551,10 @@ static void bw_vector_warehouse_Item_set_766512fe(bwrt::Slot* bw_slots) {
   self[bw_slots[2].i] = *static_cast<const ::warehouse::Item*>(bw_slots[3].p);
 }
 
+static void bw_vector_warehouse_Item_swap_e959d697(bwrt::Slot* bw_slots) {
+  bwrt::swap_items<::warehouse::Item>(*static_cast<::warehouse::Item*>(bw_slots[1].p), *static_cast<::warehouse::Item*>(bw_slots[2].p));
+}
+
 static void bw_vector_warehouse_Item_append_87911afb(bwrt::Slot* bw_slots) {
   auto& self = *static_cast<::std::vector<::warehouse::Item>*>(bw_slots[1].p);
   self.push_back(*static_cast<const ::warehouse::Item*>(bw_slots[2].p));
@@ -530,12 +562,12 @@ static void bw_vector_warehouse_Item_append_87911afb(bwrt::Slot* bw_slots) {
 
 static void bw_vector_warehouse_Item_sink_fbf57a9c(bwrt::Slot* bw_slots) {
   auto& self = *static_cast<::std::vector<::warehouse::Item>*>(bw_slots[1].p);
-  bwrt::sink_last(self, bw_slots[2].i);
+  bwrt::sink_last(self, bw_slots[2].i, bw_slots[3].i, 0);
 }
 
 static void bw_vector_warehouse_Item_erase_15c9fb9b(bwrt::Slot* bw_slots) {
   auto& self = *static_cast<::std::vector<::warehouse::Item>*>(bw_slots[1].p);
-  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+  self.erase(bwrt::nth(self, bw_slots[2].i, 0), bwrt::nth(self, bw_slots[3].i, 0));
 }
 
 static void bw_vector_warehouse_Item_clear_890355ba(bwrt::Slot* bw_slots) {
@@ -559,15 +591,17 @@ static void bw_vector_warehouse_Item_capacity_ea597730(bwrt::Slot* bw_slots) {
 }
 
 static constexpr bwrt::Entry bw_vector_warehouse_Item_table_ffcc8c54[] = {
-  {"sequence vector<warehouse::Item>(item: Item) | unnamed"},
+  {"sequence vector<warehouse::Item>(item: Item) | standard unnamed"},
   {"@destroy", bw_vector_warehouse_Item_destroy_1875e581},
   {"@type", bw_vector_warehouse_Item_type_91f752e7},
+  {"@move", bw_vector_warehouse_Item_move_8df8d3e5},
   {"@size", bw_vector_warehouse_Item_size_7e595cbe},
   {"@at", bw_vector_warehouse_Item_at_9644dfa5},
   {"@each", bw_vector_warehouse_Item_each_f214f0c1},
   {"@data", bw_vector_warehouse_Item_data_07dfd7cd},
   {"@new", bw_vector_warehouse_Item_new_ff3bce7f},
   {"@set", bw_vector_warehouse_Item_set_766512fe},
+  {"@swap", bw_vector_warehouse_Item_swap_e959d697},
   {"@append", bw_vector_warehouse_Item_append_87911afb},
   {"@sink", bw_vector_warehouse_Item_sink_fbf57a9c},
   {"@erase", bw_vector_warehouse_Item_erase_15c9fb9b},

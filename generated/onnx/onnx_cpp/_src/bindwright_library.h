@@ -6,5 +6,11 @@
 
 #include "onnx_headers.h"
 #include "protobuf_adapters.h"
+#include "onnx_adapters.h"
+
+// Generated code calls functions of these names, and some C libraries make macros of them.
+#undef clear
+#undef erase
+#undef move
 
 #endif

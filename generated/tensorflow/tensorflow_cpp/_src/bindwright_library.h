@@ -6,6 +6,16 @@
 
 #include "tensorflow_headers.h"
 #include "protobuf_adapters.h"
-#include "tensorflow_adapters.h"
+#include "checks.h"
+#include "tensors.h"
+#include "graphs.h"
+#include "files.h"
+#include "monitoring.h"
+#include "c_api.h"
+
+// Generated code calls functions of these names, and some C libraries make macros of them.
+#undef clear
+#undef erase
+#undef move
 
 #endif

@@ -36,33 +36,6 @@ static constexpr bwrt::Entry bw_complex_double_table_09e81ed0[] = {
   {},
 };
 
-// ---- caster std::complex<float>
-
-static void bw_complex_float_destroy_68bc6ba3(void* bw_object) {
-  delete static_cast<::std::complex<float>*>(bw_object);
-}
-
-static void bw_complex_float_new_86788ade(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::std::complex<float>();
-}
-
-static void bw_complex_float_load_1142aedb(bwrt::Slot* bw_slots) {
-  bwrt::Caster<::std::complex<float>>::load(bw_slots);
-}
-
-static void bw_complex_float_unload_4f57b112(void* bw_object) {
-  bwrt::Caster<::std::complex<float>>::unload(bw_object);
-}
-
-static constexpr bwrt::Entry bw_complex_float_table_3961fd36[] = {
-  {"caster complex<float> | unnamed"},
-  {"@destroy", bw_complex_float_destroy_68bc6ba3},
-  {"@new", bw_complex_float_new_86788ade},
-  {"@load", bw_complex_float_load_1142aedb},
-  {"@unload", bw_complex_float_unload_4f57b112},
-  {},
-};
-
 // ---- caster tensorflow_adapters::Array
 
 static void bw_tensorflow_adapters_Array_destroy_e9567345(void* bw_object) {
@@ -90,9 +63,26 @@ static constexpr bwrt::Entry bw_tensorflow_adapters_Array_table_e91d00c0[] = {
   {},
 };
 
+// ---- caster tensorflow_adapters::SharedArray
+
+static void bw_tensorflow_adapters_SharedArray_destroy_d778b2e7(void* bw_object) {
+  delete static_cast<::tensorflow_adapters::SharedArray*>(bw_object);
+}
+
+static void bw_tensorflow_adapters_SharedArray_cast_4e053e00(bwrt::Slot* bw_slots) {
+  bwrt::Caster<::tensorflow_adapters::SharedArray>::cast(bw_slots);
+}
+
+static constexpr bwrt::Entry bw_tensorflow_adapters_SharedArray_table_806f812a[] = {
+  {"caster tensorflow_adapters::SharedArray | unnamed"},
+  {"@destroy", bw_tensorflow_adapters_SharedArray_destroy_d778b2e7},
+  {"@cast", bw_tensorflow_adapters_SharedArray_cast_4e053e00},
+  {},
+};
+
 extern const bwrt::Entry* const bw_casters[] = {
   bw_complex_double_table_09e81ed0,
-  bw_complex_float_table_3961fd36,
   bw_tensorflow_adapters_Array_table_e91d00c0,
+  bw_tensorflow_adapters_SharedArray_table_806f812a,
   nullptr,
 };

@@ -17,6 +17,16 @@ static constexpr bwrt::Entry bw_table_7ca216ba[] = {
 
 // ---- namespace .
 
+static void bw_InstantiateFunction_5ad463f6(bwrt::Slot* bw_slots) {
+  auto&& bw_result = ::tensorflow::InstantiateFunction(*static_cast<const ::tensorflow::FunctionDef*>(bw_slots[1].p),
+      *static_cast<const ::tensorflow::AttrSlice*>(bw_slots[2].p),
+      bwrt::move(*static_cast<::std::function<bwrt::Same<::absl::Status(const ::std::string&, const ::tensorflow::OpDef**)>>*>(
+      bw_slots[3].p)), static_cast<::tensorflow::InstantiationResult*>(bw_slots[4].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
 static void bw_DebugString_08fad709(bwrt::Slot* bw_slots) {
   new (bw_slots[0].p) ::std::string(::tensorflow::DebugString(*static_cast<const ::tensorflow::FunctionDef*>(bw_slots[1].p)));
 }
@@ -82,19 +92,22 @@ static void bw_constant_kInvalidLocalHandle_f9d4cadb(bwrt::Slot* bw_slots) {
 
 static constexpr bwrt::Entry bw_table_c5574f3a[] = {
   {"namespace ."},
-  {"def DebugString(func_def: FunctionDef ref const) -> string", bw_DebugString_08fad709},
-  {"def DebugString(instantiated_func_def: GraphDef ref const) -> string", bw_DebugString_9181fe7b},
-  {"def DebugString(instantiated_func_nodes: absl::Span<const_tensorflow::NodeDef>) -> string", bw_DebugString_951b20f7},
-  {"def DebugStringWhole(gdef: GraphDef ref const) -> string", bw_DebugStringWhole_0a4fbea5},
-  {"def FunctionDefsEqual(f1: FunctionDef ref const, f2: FunctionDef ref const) -> bool", bw_FunctionDefsEqual_5751eb4b},
-  {"def FunctionDefHash(fdef: FunctionDef ref const) -> u64", bw_FunctionDefHash_79220b65},
+  {"def InstantiateFunction(fdef: FunctionDef ref const, attr_values: AttrSlice const, get_function: "
+      "function<absl::Status_[const_string&,const_tensorflow::OpDef**]> non_null arity=2, result: InstantiationResult ptr non_null "
+      "may_take moves inferred='tensorflow::InstantiateFunction/params.result.moves') | may_wait", bw_InstantiateFunction_5ad463f6},
+  {"def DebugString(func_def: FunctionDef ref const) -> string | may_wait", bw_DebugString_08fad709},
+  {"def DebugString(instantiated_func_def: GraphDef ref const) -> string | may_wait", bw_DebugString_9181fe7b},
+  {"def DebugString(instantiated_func_nodes: absl::Span<const_tensorflow::NodeDef>) -> string | may_wait", bw_DebugString_951b20f7},
+  {"def DebugStringWhole(gdef: GraphDef ref const) -> string | may_wait", bw_DebugStringWhole_0a4fbea5},
+  {"def FunctionDefsEqual(f1: FunctionDef ref const, f2: FunctionDef ref const) -> bool | may_wait", bw_FunctionDefsEqual_5751eb4b},
+  {"def FunctionDefHash(fdef: FunctionDef ref const) -> u64 | may_wait", bw_FunctionDefHash_79220b65},
   {"def GetFunctionResourceInputDevice(input: Tensor ref const, arg_index: i32, function_def: FunctionDef ref const, composite_devices: "
-      "absl::flat_hash_map<string,vector<string>> out) -> string", bw_GetFunctionResourceInputDevice_7c954d01},
+      "absl::flat_hash_map<string,vector<string>> out) -> string | may_wait", bw_GetFunctionResourceInputDevice_7c954d01},
   {"def Canonicalize(funcname: string ref const, attrs: AttrSlice const, options: FunctionLibraryRuntime.InstantiateOptions ref const) -> "
-      "string", bw_Canonicalize_aab07f7d},
-  {"def Canonicalize(funcname: string ref const, attrs: AttrSlice const) -> string", bw_Canonicalize_d761a968},
+      "string | may_wait", bw_Canonicalize_aab07f7d},
+  {"def Canonicalize(funcname: string ref const, attrs: AttrSlice const) -> string | may_wait", bw_Canonicalize_d761a968},
   {"def ArgNumType(attrs: AttrSlice const, arg_def: OpDef_ArgDef ref const, is_type_list: bool non_null buffer least=1, dtypes: "
-      "DataTypeVector out)", bw_ArgNumType_c58adef9},
+      "DataTypeVector out) | may_wait", bw_ArgNumType_c58adef9},
   {"constant kInvalidHandle() -> u64 | field", bw_constant_kInvalidHandle_6feeaae3},
   {"constant kInvalidLocalHandle() -> u64 | field", bw_constant_kInvalidLocalHandle_f9d4cadb},
   {},
@@ -136,8 +149,9 @@ static void bw_constant_FunctionSpec_JitCompile_JitCompile_ARRAYSIZE_ca477880(bw
 static constexpr bwrt::Entry bw_table_b2fac257[] = {
   {"namespace ."},
   {"def FunctionSpec_JitCompile_IsValid(value: i32) -> bool", bw_FunctionSpec_JitCompile_IsValid_7ad7889f},
-  {"def FunctionSpec_JitCompile_descriptor() -> protobuf.EnumDescriptor ptr const", bw_FunctionSpec_JitCompile_descriptor_d755cb0e},
-  {"def FunctionSpec_JitCompile_Parse(name: strview, value: FunctionSpec_JitCompile out) -> bool",
+  {"def FunctionSpec_JitCompile_descriptor() -> protobuf.EnumDescriptor ptr const | may_wait",
+      bw_FunctionSpec_JitCompile_descriptor_d755cb0e},
+  {"def FunctionSpec_JitCompile_Parse(name: strview, value: FunctionSpec_JitCompile out) -> bool | may_wait",
       bw_FunctionSpec_JitCompile_Parse_fd02a68c},
   {"constant descriptor_table_tensorflow_2fcore_2fprotobuf_2fsaved_5fobject_5fgraph_2eproto() -> protobuf.internal.DescriptorTable ref "
       "const | field", bw_constant_descriptor_table_tensorflow_2fcore_2fprotobuf_2fsaved_5fobject_5fgraph_2eproto_8bd83826},
@@ -170,7 +184,7 @@ static void bw_WaitForMilliseconds_d4432dc7(bwrt::Slot* bw_slots) {
 static constexpr bwrt::Entry bw_table_dda4a63e[] = {
   {"namespace ."},
   {"def WaitForMilliseconds(mu: mutex_lock ptr non_null releases may_take, cv: condition_variable ptr non_null may_take, ms: i64) -> "
-      "ConditionResult", bw_WaitForMilliseconds_d4432dc7},
+      "ConditionResult | no_gil", bw_WaitForMilliseconds_d4432dc7},
   {},
 };
 
@@ -184,7 +198,7 @@ struct bw_CallFrameInterface_overrider_f2a686b3 final : ::tensorflow::CallFrameI
 
   unsigned long num_args() const override {
     static bwrt::Signature bw_signature{"num_args() -> u64", nullptr};
-    if (bwrt::Callback bw_call{*this, bw_signature}) {
+    if (bwrt::Callback bw_call{*this, bw_signature}; bw_call || bw_call.is_too_late()) {
       bwrt::Slot bw_slots[1];
       bw_call.run(bw_slots);
       return static_cast<unsigned long>(bw_slots[0].u);
@@ -194,7 +208,7 @@ struct bw_CallFrameInterface_overrider_f2a686b3 final : ::tensorflow::CallFrameI
 
   unsigned long num_retvals() const override {
     static bwrt::Signature bw_signature{"num_retvals() -> u64", nullptr};
-    if (bwrt::Callback bw_call{*this, bw_signature}) {
+    if (bwrt::Callback bw_call{*this, bw_signature}; bw_call || bw_call.is_too_late()) {
       bwrt::Slot bw_slots[1];
       bw_call.run(bw_slots);
       return static_cast<unsigned long>(bw_slots[0].u);
@@ -202,10 +216,29 @@ struct bw_CallFrameInterface_overrider_f2a686b3 final : ::tensorflow::CallFrameI
     bwrt::fail("NotImplementedError", "tensorflow::CallFrameInterface::num_retvals has no C++ body to run: override it");
   }
 
-  ::absl::Status GetArg(int, const bwrt::Same<class ::tensorflow::Tensor>**) override {
-    bwrt::fail("NotImplementedError",
-        "Python cannot override tensorflow::CallFrameInterface::GetArg: `const tensorflow::Tensor **` does not say how many values it "
-        "points to");
+  ::absl::Status GetArg(int index, const bwrt::Same<class ::tensorflow::Tensor>** val) override {
+    static bwrt::Signature bw_signature{"GetArg(index: i32, val: bwrt::Open<const_tensorflow::Tensor*> ptr) -> absl.Status none_is_default "
+        "| reports", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}; bw_call || bw_call.is_too_late()) {
+      try {
+        bwrt::Slot bw_slots[3];
+        bw_slots[1].i = index;
+        bw_slots[2].p = bwrt::pointer(val);
+        bw_call.run(bw_slots);
+        return *static_cast<const ::absl::Status*>(bw_slots[0].p);
+      } catch (...) {
+        bwrt::Failure bw_failure;
+        [[maybe_unused]] auto [code, message] = bw_failure.description();
+        return absl::Status(absl::StatusCode(code), message);
+      }
+    }
+    try {
+      bwrt::fail("NotImplementedError", "tensorflow::CallFrameInterface::GetArg has no C++ body to run: override it");
+    } catch (...) {
+      bwrt::Failure bw_failure;
+      [[maybe_unused]] auto [code, message] = bw_failure.description();
+      return absl::Status(absl::StatusCode(code), message);
+    }
   }
 
   void ConsumeArg(int index, bwrt::Same<class ::tensorflow::Tensor>* val) override {
@@ -232,15 +265,27 @@ struct bw_CallFrameInterface_overrider_f2a686b3 final : ::tensorflow::CallFrameI
   }
 
   ::absl::Status SetRetval(int index, const bwrt::Same<class ::tensorflow::Tensor>& val) override {
-    static bwrt::Signature bw_signature{"SetRetval(index: i32, val: Tensor ref const) -> absl.Status none_is_default", nullptr};
-    if (bwrt::Callback bw_call{*this, bw_signature}) {
-      bwrt::Slot bw_slots[3];
-      bw_slots[1].i = index;
-      bw_slots[2].p = bwrt::address(val);
-      bw_call.run(bw_slots);
-      return *static_cast<const ::absl::Status*>(bw_slots[0].p);
+    static bwrt::Signature bw_signature{"SetRetval(index: i32, val: Tensor ref const) -> absl.Status none_is_default | reports", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}; bw_call || bw_call.is_too_late()) {
+      try {
+        bwrt::Slot bw_slots[3];
+        bw_slots[1].i = index;
+        bw_slots[2].p = bwrt::address(val);
+        bw_call.run(bw_slots);
+        return *static_cast<const ::absl::Status*>(bw_slots[0].p);
+      } catch (...) {
+        bwrt::Failure bw_failure;
+        [[maybe_unused]] auto [code, message] = bw_failure.description();
+        return absl::Status(absl::StatusCode(code), message);
+      }
     }
-    bwrt::fail("NotImplementedError", "tensorflow::CallFrameInterface::SetRetval has no C++ body to run: override it");
+    try {
+      bwrt::fail("NotImplementedError", "tensorflow::CallFrameInterface::SetRetval has no C++ body to run: override it");
+    } catch (...) {
+      bwrt::Failure bw_failure;
+      [[maybe_unused]] auto [code, message] = bw_failure.description();
+      return absl::Status(absl::StatusCode(code), message);
+    }
   }
 
 };
@@ -310,19 +355,20 @@ static void bw_CallFrameInterface_assign_8371a936(bwrt::Slot* bw_slots) {
 }
 
 static constexpr bwrt::Entry bw_CallFrameInterface_table_16d65e74[] = {
-  {"class CallFrameInterface | points virtual_destructor pointer_api"},
+  {"class CallFrameInterface | points heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_CallFrameInterface_type_c8df4905},
   {"@destroy", bw_CallFrameInterface_destroy_2e908276},
   {"@dynamic", bw_CallFrameInterface_dynamic_257cbcdb},
   {"@destroy_subclass", bw_CallFrameInterface_destroy_subclass_a8c6763b},
   {"init_subclass __init__()", bw_CallFrameInterface_init_5cd0b2a6},
-  {"method num_args(self: Self ref const) -> u64 | virtual", bw_CallFrameInterface_num_args_281a14af},
-  {"method num_retvals(self: Self ref const) -> u64 | virtual", bw_CallFrameInterface_num_retvals_c210c2c7},
-  {"method GetArg(self: Self ref, index: i32, val: Tensor ptr const non_null out) | virtual", bw_CallFrameInterface_GetArg_10076952},
+  {"method num_args(self: Self ref const) -> u64 | virtual may_wait", bw_CallFrameInterface_num_args_281a14af},
+  {"method num_retvals(self: Self ref const) -> u64 | virtual may_wait", bw_CallFrameInterface_num_retvals_c210c2c7},
+  {"method GetArg(self: Self ref, index: i32, val: Tensor ptr const non_null out) | virtual may_wait",
+      bw_CallFrameInterface_GetArg_10076952},
   {"method ConsumeArg(self: Self ref, index: i32, val: Tensor ptr non_null keep may_take "
-      "open='tensorflow::CallFrameInterface::ConsumeArg/params.val.keep') | virtual", bw_CallFrameInterface_ConsumeArg_d8f02025},
-  {"method CanConsumeArg(self: Self ref const, index: i32) -> bool | virtual", bw_CallFrameInterface_CanConsumeArg_a01dbaaa},
-  {"method SetRetval(self: Self ref, index: i32, val: Tensor ref const) | virtual", bw_CallFrameInterface_SetRetval_b22e4248},
+      "open='tensorflow::CallFrameInterface::ConsumeArg/params.val.keep') | virtual may_wait", bw_CallFrameInterface_ConsumeArg_d8f02025},
+  {"method CanConsumeArg(self: Self ref const, index: i32) -> bool | virtual may_wait", bw_CallFrameInterface_CanConsumeArg_a01dbaaa},
+  {"method SetRetval(self: Self ref, index: i32, val: Tensor ref const) | virtual may_wait", bw_CallFrameInterface_SetRetval_b22e4248},
   {"method assign(self: Self ref invalidates, other: Self ref const)", bw_CallFrameInterface_assign_8371a936},
   {},
 };
@@ -475,7 +521,8 @@ static void bw_CapturedTensor_GetCachedSize_5420ea5d(bwrt::Slot* bw_slots) {
 }
 
 static void bw_CapturedTensor_GetMetadata_9905e1e4(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::CapturedTensor*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::CapturedTensor*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_CapturedTensor_clear_name_c9c89a3d(bwrt::Slot* bw_slots) {
@@ -541,7 +588,7 @@ static void bw_CapturedTensor_internal_default_instance_13acf126(bwrt::Slot* bw_
 }
 
 static constexpr bwrt::Entry bw_CapturedTensor_table_643492a2[] = {
-  {"class CapturedTensor | mutates virtual_destructor pointer_api"},
+  {"class CapturedTensor | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_CapturedTensor_type_3af1dde5},
   {"@destroy", bw_CapturedTensor_destroy_4e8910f5},
   {"@copy", bw_CapturedTensor_copy_7b34c369},
@@ -550,48 +597,55 @@ static constexpr bwrt::Entry bw_CapturedTensor_table_643492a2[] = {
   {"@destroy_array", bw_CapturedTensor_destroy_array_69020315},
   {"@dynamic", bw_CapturedTensor_dynamic_45652e58},
   {"@base protobuf.Message", bw_CapturedTensor_base_d1a6731b},
-  {"init __init__(from_: Self ref const)", bw_CapturedTensor_init_875decb4},
-  {"init __init__()", bw_CapturedTensor_init_201fcb9c},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_CapturedTensor_assign_ebda50ef},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_CapturedTensor_move_assign_cdd87a64},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_CapturedTensor_unknown_fields_72db7773},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_CapturedTensor_mutable_unknown_fields_b16e69a0},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_CapturedTensor_descriptor_6593bcbe},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CapturedTensor_GetDescriptor_65c19eb4},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_CapturedTensor_GetReflection_12f73f86},
+  {"init __init__(from_: Self ref const) | may_wait", bw_CapturedTensor_init_875decb4},
+  {"init __init__() | may_wait", bw_CapturedTensor_init_201fcb9c},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_CapturedTensor_assign_ebda50ef},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_CapturedTensor_move_assign_cdd87a64},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_CapturedTensor_unknown_fields_72db7773},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
+      bw_CapturedTensor_mutable_unknown_fields_b16e69a0},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_CapturedTensor_descriptor_6593bcbe},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_CapturedTensor_GetDescriptor_65c19eb4},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_CapturedTensor_GetReflection_12f73f86},
   {"def default_instance() -> Self ref const", bw_CapturedTensor_default_instance_e425a8ce},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_CapturedTensor_Swap_5dfba3db},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_CapturedTensor_UnsafeArenaSwap_191da510},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_CapturedTensor_Swap_5dfba3db},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
+      bw_CapturedTensor_UnsafeArenaSwap_191da510},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_CapturedTensor_New_523c5df6},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_CapturedTensor_CopyFrom_6e15ea39},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_CapturedTensor_CopyFrom_dc073d4c},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_CapturedTensor_MergeFrom_41fbfba5},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_CapturedTensor_MergeFrom_5d6a2670},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_CapturedTensor_CopyFrom_6e15ea39},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_CapturedTensor_CopyFrom_dc073d4c},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_CapturedTensor_MergeFrom_41fbfba5},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_CapturedTensor_MergeFrom_5d6a2670},
   {"method IsInitialized(self: Self ref const) -> bool", bw_CapturedTensor_IsInitialized_7e2abe78},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_CapturedTensor_Clear_c4e12e94},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_CapturedTensor_ByteSizeLong_cf508547},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_CapturedTensor_Clear_c4e12e94},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_CapturedTensor_ByteSizeLong_cf508547},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_CapturedTensor_GetCachedSize_5420ea5d},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CapturedTensor_GetMetadata_9905e1e4},
-  {"method clear_name(self: Self ref)", bw_CapturedTensor_clear_name_c9c89a3d},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_CapturedTensor_GetMetadata_9905e1e4},
+  {"method clear_name(self: Self ref) | may_wait", bw_CapturedTensor_clear_name_c9c89a3d},
   {"method name(self: Self ref const) -> string ref const", bw_CapturedTensor_name_dfc53afe},
-  {"method mutable_name(self: Self ref) -> string ptr", bw_CapturedTensor_mutable_name_ebf068cd},
-  {"method release_name(self: Self ref invalidates) -> string ptr owned", bw_CapturedTensor_release_name_c7d6ff2b},
-  {"method set_allocated_name(self: Self ref invalidates, value: string ptr)", bw_CapturedTensor_set_allocated_name_c915bf16},
-  {"method clear_concrete_function(self: Self ref)", bw_CapturedTensor_clear_concrete_function_e184fc9d},
+  {"method mutable_name(self: Self ref) -> string ptr | may_wait", bw_CapturedTensor_mutable_name_ebf068cd},
+  {"method release_name(self: Self ref invalidates) -> string ptr owned | may_wait", bw_CapturedTensor_release_name_c7d6ff2b},
+  {"method set_allocated_name(self: Self ref invalidates, value: string ptr) | may_wait", bw_CapturedTensor_set_allocated_name_c915bf16},
+  {"method clear_concrete_function(self: Self ref) | may_wait", bw_CapturedTensor_clear_concrete_function_e184fc9d},
   {"method concrete_function(self: Self ref const) -> string ref const", bw_CapturedTensor_concrete_function_eb04187f},
-  {"method mutable_concrete_function(self: Self ref) -> string ptr", bw_CapturedTensor_mutable_concrete_function_9310c07f},
-  {"method release_concrete_function(self: Self ref invalidates) -> string ptr owned",
+  {"method mutable_concrete_function(self: Self ref) -> string ptr | may_wait", bw_CapturedTensor_mutable_concrete_function_9310c07f},
+  {"method release_concrete_function(self: Self ref invalidates) -> string ptr owned | may_wait",
       bw_CapturedTensor_release_concrete_function_f1e8f9bd},
-  {"method set_allocated_concrete_function(self: Self ref invalidates, value: string ptr)",
+  {"method set_allocated_concrete_function(self: Self ref invalidates, value: string ptr) | may_wait",
       bw_CapturedTensor_set_allocated_concrete_function_c7900dcb},
-  {"method set_name(self: Self ref, arg: string ref const)", bw_CapturedTensor_set_name_16667e0c},
-  {"method set_concrete_function(self: Self ref, arg: string ref const)", bw_CapturedTensor_set_concrete_function_604600fa},
+  {"method set_name(self: Self ref, arg: string ref const) | may_wait", bw_CapturedTensor_set_name_16667e0c},
+  {"method set_concrete_function(self: Self ref, arg: string ref const) | may_wait", bw_CapturedTensor_set_concrete_function_604600fa},
   {"constant kIndexInFileMessages() -> i32 | field", bw_CapturedTensor_constant_kIndexInFileMessages_128b3a50},
   {"value kNameFieldNumber=1"},
   {"value kConcreteFunctionFieldNumber=2"},
-  {"def InitAsDefaultInstance()", bw_CapturedTensor_InitAsDefaultInstance_5481351e},
+  {"def InitAsDefaultInstance() | may_wait", bw_CapturedTensor_InitAsDefaultInstance_5481351e},
   {"def internal_default_instance() -> Self ptr const", bw_CapturedTensor_internal_default_instance_13acf126},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -603,7 +657,7 @@ static void bw_ClusterFunctionLibraryRuntime_type_d12950d7(bwrt::Slot* bw_slots)
 }
 
 static constexpr bwrt::Entry bw_ClusterFunctionLibraryRuntime_table_dfce9551[] = {
-  {"class ClusterFunctionLibraryRuntime | points pointer_api"},
+  {"class ClusterFunctionLibraryRuntime | points destructor_may_wait pointer_api"},
   {"@type", bw_ClusterFunctionLibraryRuntime_type_d12950d7},
   {},
 };
@@ -634,7 +688,7 @@ struct bw_CustomKernelCreator_overrider_da48d999 final : ::tensorflow::CustomKer
       const ::std::shared_ptr<const ::tensorflow::NodeProperties>& props) const override {
     static bwrt::Signature bw_signature{"CanCreateKernel(flr: FunctionLibraryRuntime ref const, props: "
         "shared_ptr<const_tensorflow::NodeProperties> ref const copied) -> bool", nullptr};
-    if (bwrt::Callback bw_call{*this, bw_signature}) {
+    if (bwrt::Callback bw_call{*this, bw_signature}; bw_call || bw_call.is_too_late()) {
       bwrt::Slot bw_slots[3];
       bw_slots[1].p = bwrt::address(flr);
       bw_slots[2].p = bwrt::address(props);
@@ -644,11 +698,32 @@ struct bw_CustomKernelCreator_overrider_da48d999 final : ::tensorflow::CustomKer
     bwrt::fail("NotImplementedError", "tensorflow::CustomKernelCreator::CanCreateKernel has no C++ body to run: override it");
   }
 
-  ::absl::Status CreateKernel(::tensorflow::FunctionLibraryRuntime*, const ::std::shared_ptr<const ::tensorflow::NodeProperties>&,
-      ::std::unique_ptr<::tensorflow::OpKernel>*) const override {
-    bwrt::fail("NotImplementedError",
-        "Python cannot override tensorflow::CustomKernelCreator::CreateKernel: `std::unique_ptr<tensorflow::OpKernel> *` does not say how "
-        "many values it points to");
+  ::absl::Status CreateKernel(::tensorflow::FunctionLibraryRuntime* flr,
+      const ::std::shared_ptr<const ::tensorflow::NodeProperties>& props,
+      ::std::unique_ptr<::tensorflow::OpKernel>* kernel) const override {
+    static bwrt::Signature bw_signature{"CreateKernel(flr: FunctionLibraryRuntime ptr, props: shared_ptr<const_tensorflow::NodeProperties> "
+        "ref const copied, kernel: unique_ptr<tensorflow::OpKernel> out) -> absl.Status none_is_default | reports", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}; bw_call || bw_call.is_too_late()) {
+      try {
+        bwrt::Slot bw_slots[4];
+        bw_slots[1].p = bwrt::pointer(flr);
+        bw_slots[2].p = bwrt::address(props);
+        bw_call.run(bw_slots);
+        if (kernel && bw_call.has_outputs()) *kernel = bwrt::move(*static_cast<::std::unique_ptr<::tensorflow::OpKernel>*>(bw_slots[3].p));
+        return *static_cast<const ::absl::Status*>(bw_slots[0].p);
+      } catch (...) {
+        bwrt::Failure bw_failure;
+        [[maybe_unused]] auto [code, message] = bw_failure.description();
+        return absl::Status(absl::StatusCode(code), message);
+      }
+    }
+    try {
+      bwrt::fail("NotImplementedError", "tensorflow::CustomKernelCreator::CreateKernel has no C++ body to run: override it");
+    } catch (...) {
+      bwrt::Failure bw_failure;
+      [[maybe_unused]] auto [code, message] = bw_failure.description();
+      return absl::Status(absl::StatusCode(code), message);
+    }
   }
 
 };
@@ -700,18 +775,19 @@ static void bw_CustomKernelCreator_assign_d3341427(bwrt::Slot* bw_slots) {
 }
 
 static constexpr bwrt::Entry bw_CustomKernelCreator_table_48c93c8d[] = {
-  {"class CustomKernelCreator | points virtual_destructor pointer_api"},
+  {"class CustomKernelCreator | points destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_CustomKernelCreator_type_a1304360},
   {"@destroy", bw_CustomKernelCreator_destroy_aad69cb7},
   {"@dynamic", bw_CustomKernelCreator_dynamic_a13aa21a},
   {"@destroy_subclass", bw_CustomKernelCreator_destroy_subclass_ccb154a4},
   {"init_subclass __init__()", bw_CustomKernelCreator_init_62385dc8},
   {"method CanCreateKernel(self: Self ref const, flr: FunctionLibraryRuntime ref const, props: "
-      "shared_ptr<const_tensorflow::NodeProperties> ref const non_null) -> bool | virtual",
+      "shared_ptr<const_tensorflow::NodeProperties> ref const non_null) -> bool | virtual may_wait",
       bw_CustomKernelCreator_CanCreateKernel_3c6a54de},
   {"method CreateKernel(self: Self ref const, flr: FunctionLibraryRuntime ptr non_null may_take moves "
       "inferred='tensorflow::CustomKernelCreator::CreateKernel/params.flr.moves', props: shared_ptr<const_tensorflow::NodeProperties> ref "
-      "const non_null, kernel: unique_ptr<tensorflow::OpKernel> non_null out) | virtual", bw_CustomKernelCreator_CreateKernel_808894f5},
+      "const non_null, kernel: unique_ptr<tensorflow::OpKernel> non_null out) | virtual may_wait",
+      bw_CustomKernelCreator_CreateKernel_808894f5},
   {"method assign(self: Self ref invalidates, other: Self ref const)", bw_CustomKernelCreator_assign_d3341427},
   {},
 };
@@ -724,12 +800,24 @@ struct bw_DistributedFunctionLibraryRuntime_overrider_315883b0 final : ::tensorf
   explicit bw_DistributedFunctionLibraryRuntime_overrider_315883b0(
       bw_Types&&... arguments) : ::tensorflow::DistributedFunctionLibraryRuntime(static_cast<bw_Types&&>(arguments)...) {}
 
-  void Instantiate(const ::std::string&, const ::tensorflow::FunctionLibraryDefinition&, ::tensorflow::AttrSlice,
-      const ::tensorflow::FunctionLibraryRuntime::InstantiateOptions&, unsigned long*,
-      ::std::function<bwrt::Same<void(const ::absl::Status&)>>) override {
-    bwrt::fail("NotImplementedError",
-        "Python cannot override tensorflow::DistributedFunctionLibraryRuntime::Instantiate: `unsigned long *` does not say how many values "
-        "it points to");
+  void Instantiate(const ::std::string& function_name, const ::tensorflow::FunctionLibraryDefinition& lib_def,
+      ::tensorflow::AttrSlice attrs, const ::tensorflow::FunctionLibraryRuntime::InstantiateOptions& options, unsigned long* handle,
+      ::std::function<bwrt::Same<void(const ::absl::Status&)>> done) override {
+    static bwrt::Signature bw_signature{"Instantiate(function_name: string ref const copied, lib_def: FunctionLibraryDefinition ref const, "
+        "attrs: AttrSlice, options: FunctionLibraryRuntime.InstantiateOptions ref const, handle: bwrt::Open<unsigned_long> ptr, done: "
+        "function<void_[const_absl::Status&]>)", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}; bw_call || bw_call.is_too_late()) {
+      bwrt::Slot bw_slots[7];
+      bw_slots[1].p = bwrt::address(function_name);
+      bw_slots[2].p = bwrt::address(lib_def);
+      bw_slots[3].p = bwrt::address(attrs);
+      bw_slots[4].p = bwrt::address(options);
+      bw_slots[5].p = bwrt::pointer(handle);
+      bw_slots[6].p = bwrt::address(done);
+      bw_call.run(bw_slots);
+      return;
+    }
+    bwrt::fail("NotImplementedError", "tensorflow::DistributedFunctionLibraryRuntime::Instantiate has no C++ body to run: override it");
   }
 
   void Run(const ::tensorflow::FunctionLibraryRuntime::Options&, unsigned long, ::absl::Span<const bwrt::Same<class ::tensorflow::Tensor>>,
@@ -750,7 +838,7 @@ struct bw_DistributedFunctionLibraryRuntime_overrider_315883b0 final : ::tensorf
 
   void CleanUp(unsigned long step_id, unsigned long handle, ::std::function<bwrt::Same<void(const ::absl::Status&)>> done) override {
     static bwrt::Signature bw_signature{"CleanUp(step_id: u64, handle: u64, done: function<void_[const_absl::Status&]>)", nullptr};
-    if (bwrt::Callback bw_call{*this, bw_signature}) {
+    if (bwrt::Callback bw_call{*this, bw_signature}; bw_call || bw_call.is_too_late()) {
       bwrt::Slot bw_slots[4];
       bw_slots[1].u = step_id;
       bw_slots[2].u = handle;
@@ -763,7 +851,7 @@ struct bw_DistributedFunctionLibraryRuntime_overrider_315883b0 final : ::tensorf
 
   ::tensorflow::DeviceMgr* remote_device_mgr() const override {
     static bwrt::Signature bw_signature{"remote_device_mgr() -> DeviceMgr ptr keep", nullptr};
-    if (bwrt::Callback bw_call{*this, bw_signature}) {
+    if (bwrt::Callback bw_call{*this, bw_signature}; bw_call || bw_call.is_too_late()) {
       bwrt::Slot bw_slots[1];
       bw_call.run(bw_slots);
       return static_cast<::tensorflow::DeviceMgr*>(bw_slots[0].p);
@@ -842,7 +930,7 @@ static void bw_DistributedFunctionLibraryRuntime_assign_9091c3d7(bwrt::Slot* bw_
 }
 
 static constexpr bwrt::Entry bw_DistributedFunctionLibraryRuntime_table_dd283fa7[] = {
-  {"class DistributedFunctionLibraryRuntime | points virtual_destructor pointer_api"},
+  {"class DistributedFunctionLibraryRuntime | points heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_DistributedFunctionLibraryRuntime_type_b442e104},
   {"@destroy", bw_DistributedFunctionLibraryRuntime_destroy_c7323125},
   {"@dynamic", bw_DistributedFunctionLibraryRuntime_dynamic_ccde0f88},
@@ -850,17 +938,18 @@ static constexpr bwrt::Entry bw_DistributedFunctionLibraryRuntime_table_dd283fa7
   {"init_subclass __init__()", bw_DistributedFunctionLibraryRuntime_init_419dd2f1},
   {"method Instantiate(self: Self ref, function_name: string ref const, lib_def: FunctionLibraryDefinition ref const, attrs: AttrSlice "
       "const, options: FunctionLibraryRuntime.InstantiateOptions ref const, handle: u64 non_null buffer least=1, done: "
-      "function<void_[const_absl::Status&]> non_null) | virtual", bw_DistributedFunctionLibraryRuntime_Instantiate_809e1709},
+      "function<void_[const_absl::Status&]> non_null arity=1) | virtual may_wait",
+      bw_DistributedFunctionLibraryRuntime_Instantiate_809e1709},
   {"method Run(self: Self ref, opts: FunctionLibraryRuntime.Options ref const, handle: u64, args: absl::Span<const_tensorflow::Tensor>, "
-      "rets: vector<tensorflow::Tensor> out, done: function<void_[const_absl::Status&]> non_null) | virtual",
+      "rets: vector<tensorflow::Tensor> out, done: function<void_[const_absl::Status&]> non_null arity=1) | virtual may_wait",
       bw_DistributedFunctionLibraryRuntime_Run_3419b31e},
   {"method Run(self: Self ref, opts: FunctionLibraryRuntime.Options ref const, handle: u64, args: "
       "absl::Span<const_variant<tensorflow::Tensor,tensorflow::eager::RemoteTensorHandle*>>, rets: "
-      "vector<variant<tensorflow::Tensor,tensorflow::TensorShape>> out, done: function<void_[const_absl::Status&]> non_null) | virtual",
-      bw_DistributedFunctionLibraryRuntime_Run_f2b8d74e},
-  {"method CleanUp(self: Self ref, step_id: u64, handle: u64, done: function<void_[const_absl::Status&]> non_null) | virtual",
-      bw_DistributedFunctionLibraryRuntime_CleanUp_54f3aecf},
-  {"method remote_device_mgr(self: Self ref const) -> DeviceMgr ptr deletable | virtual",
+      "vector<variant<tensorflow::Tensor,tensorflow::TensorShape>> out, done: function<void_[const_absl::Status&]> non_null arity=1) | "
+      "virtual may_wait", bw_DistributedFunctionLibraryRuntime_Run_f2b8d74e},
+  {"method CleanUp(self: Self ref, step_id: u64, handle: u64, done: function<void_[const_absl::Status&]> non_null arity=1) | virtual "
+      "may_wait", bw_DistributedFunctionLibraryRuntime_CleanUp_54f3aecf},
+  {"method remote_device_mgr(self: Self ref const) -> DeviceMgr ptr deletable | virtual may_wait",
       bw_DistributedFunctionLibraryRuntime_remote_device_mgr_acc576da},
   {"method assign(self: Self ref invalidates, other: Self ref const)", bw_DistributedFunctionLibraryRuntime_assign_9091c3d7},
   {},
@@ -1012,7 +1101,8 @@ static void bw_Example_GetCachedSize_5e43f81d(bwrt::Slot* bw_slots) {
 }
 
 static void bw_Example_GetMetadata_dd2730da(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::Example*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::Example*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_Example_has_features_1fb66d47(bwrt::Slot* bw_slots) {
@@ -1068,7 +1158,7 @@ static void bw_Example_internal_default_instance_4d9cd1c4(bwrt::Slot* bw_slots) 
 }
 
 static constexpr bwrt::Entry bw_Example_table_8e22c6a7[] = {
-  {"class Example | mutates virtual_destructor pointer_api"},
+  {"class Example | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_Example_type_fc663b3e},
   {"@destroy", bw_Example_destroy_a91a986f},
   {"@copy", bw_Example_copy_bda325b2},
@@ -1077,43 +1167,48 @@ static constexpr bwrt::Entry bw_Example_table_8e22c6a7[] = {
   {"@destroy_array", bw_Example_destroy_array_5731450c},
   {"@dynamic", bw_Example_dynamic_a2f6a6c2},
   {"@base protobuf.Message", bw_Example_base_0c940eb3},
-  {"init __init__(from_: Self ref const)", bw_Example_init_2f6ef877},
-  {"init __init__()", bw_Example_init_56e030b3},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_Example_assign_54b70340},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_Example_move_assign_186c0757},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_Example_unknown_fields_d643f392},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_Example_mutable_unknown_fields_fb14516d},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_Example_descriptor_b98b07bd},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_Example_GetDescriptor_e4a9936a},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_Example_GetReflection_5cc2f41a},
+  {"init __init__(from_: Self ref const) | may_wait", bw_Example_init_2f6ef877},
+  {"init __init__() | may_wait", bw_Example_init_56e030b3},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_Example_assign_54b70340},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except", bw_Example_move_assign_186c0757},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait", bw_Example_unknown_fields_d643f392},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait", bw_Example_mutable_unknown_fields_fb14516d},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_Example_descriptor_b98b07bd},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_Example_GetDescriptor_e4a9936a},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_Example_GetReflection_5cc2f41a},
   {"def default_instance() -> Self ref const", bw_Example_default_instance_35005a03},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_Example_Swap_f38da142},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_Example_UnsafeArenaSwap_3c34adf3},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_Example_Swap_f38da142},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
+      bw_Example_UnsafeArenaSwap_3c34adf3},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_Example_New_fdd1934c},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_Example_CopyFrom_bb979b2b},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_Example_CopyFrom_e27ac4b4},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_Example_MergeFrom_76c2927a},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_Example_MergeFrom_4d1c8714},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_Example_CopyFrom_bb979b2b},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_Example_CopyFrom_e27ac4b4},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_Example_MergeFrom_76c2927a},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_Example_MergeFrom_4d1c8714},
   {"method IsInitialized(self: Self ref const) -> bool", bw_Example_IsInitialized_5e650305},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_Example_Clear_a8579cff},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_Example_ByteSizeLong_a04d75f4},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_Example_Clear_a8579cff},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_Example_ByteSizeLong_a04d75f4},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_Example_GetCachedSize_5e43f81d},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_Example_GetMetadata_dd2730da},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_Example_GetMetadata_dd2730da},
   {"method has_features(self: Self ref const) -> bool", bw_Example_has_features_1fb66d47},
-  {"method clear_features(self: Self ref invalidates)", bw_Example_clear_features_e9b2232f},
+  {"method clear_features(self: Self ref invalidates) | may_wait", bw_Example_clear_features_e9b2232f},
   {"method features(self: Self ref const) -> Features ref const", bw_Example_features_cd58d5c6},
-  {"method release_features(self: Self ref invalidates) -> Features ptr depends owned", bw_Example_release_features_55825b8a},
-  {"method mutable_features(self: Self ref) -> Features ptr", bw_Example_mutable_features_f7095bc9},
-  {"method set_allocated_features(self: Self ref invalidates, value: Features ptr consumed)", bw_Example_set_allocated_features_e2e6acf5},
-  {"method unsafe_arena_set_allocated_features(self: Self ref invalidates, value: Features ptr consumed)",
+  {"method release_features(self: Self ref invalidates) -> Features ptr depends owned | may_wait", bw_Example_release_features_55825b8a},
+  {"method mutable_features(self: Self ref) -> Features ptr | may_wait", bw_Example_mutable_features_f7095bc9},
+  {"method set_allocated_features(self: Self ref invalidates, value: Features ptr consumed) | may_wait",
+      bw_Example_set_allocated_features_e2e6acf5},
+  {"method unsafe_arena_set_allocated_features(self: Self ref invalidates, value: Features ptr consumed) | may_wait",
       bw_Example_unsafe_arena_set_allocated_features_8df0e013},
   {"method unsafe_arena_release_features(self: Self ref invalidates) -> Features ptr depends owned",
       bw_Example_unsafe_arena_release_features_b74a4533},
   {"constant kIndexInFileMessages() -> i32 | field", bw_Example_constant_kIndexInFileMessages_a13cb1d9},
   {"value kFeaturesFieldNumber=1"},
-  {"def InitAsDefaultInstance()", bw_Example_InitAsDefaultInstance_32b2b989},
+  {"def InitAsDefaultInstance() | may_wait", bw_Example_InitAsDefaultInstance_32b2b989},
   {"def internal_default_instance() -> Self ptr const", bw_Example_internal_default_instance_4d9cd1c4},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -1129,31 +1224,15 @@ static void bw_FunctionArgIndex_destroy_ba4980e1(void* bw_object) {
 }
 
 static void bw_FunctionArgIndex_copy_d6ce799a(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::FunctionArgIndex(*static_cast<const ::tensorflow::FunctionArgIndex*>(bw_slots[1].p));
+  bw_slots[0].p = ::new (bw_slots[0]) ::tensorflow::FunctionArgIndex(*static_cast<const ::tensorflow::FunctionArgIndex*>(bw_slots[1].p));
 }
 
 static void bw_FunctionArgIndex_init_4676d465(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::FunctionArgIndex(static_cast<int>(bw_slots[1].i), static_cast<int>(bw_slots[2].i));
+  bw_slots[0].p = ::new (bw_slots[0]) ::tensorflow::FunctionArgIndex(static_cast<int>(bw_slots[1].i), static_cast<int>(bw_slots[2].i));
 }
 
 static void bw_FunctionArgIndex_init_06b37435(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::FunctionArgIndex(static_cast<int>(bw_slots[1].i));
-}
-
-static void bw_FunctionArgIndex_get_index_f922ff7d(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::tensorflow::FunctionArgIndex*>(bw_slots[1].p)).index;
-}
-
-static void bw_FunctionArgIndex_set_index_2325f7c0(bwrt::Slot* bw_slots) {
-  (*static_cast<::tensorflow::FunctionArgIndex*>(bw_slots[1].p)).index = static_cast<int>(bw_slots[2].i);
-}
-
-static void bw_FunctionArgIndex_get_sub_index_33104c49(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::tensorflow::FunctionArgIndex*>(bw_slots[1].p)).sub_index;
-}
-
-static void bw_FunctionArgIndex_set_sub_index_934c9618(bwrt::Slot* bw_slots) {
-  (*static_cast<::tensorflow::FunctionArgIndex*>(bw_slots[1].p)).sub_index = static_cast<int>(bw_slots[2].i);
+  bw_slots[0].p = ::new (bw_slots[0]) ::tensorflow::FunctionArgIndex(static_cast<int>(bw_slots[1].i));
 }
 
 static void bw_FunctionArgIndex_assign_681c66f8(bwrt::Slot* bw_slots) {
@@ -1161,16 +1240,18 @@ static void bw_FunctionArgIndex_assign_681c66f8(bwrt::Slot* bw_slots) {
 }
 
 static constexpr bwrt::Entry bw_FunctionArgIndex_table_0c23d6c1[] = {
-  {"class FunctionArgIndex | trivial pointer_api"},
+  {"class FunctionArgIndex | trivial rooms pointer_api"},
   {"@type", bw_FunctionArgIndex_type_970b6716},
   {"@destroy", bw_FunctionArgIndex_destroy_ba4980e1},
   {"@copy", bw_FunctionArgIndex_copy_d6ce799a},
-  {"init __init__(index: i32, sub_index: i32)", bw_FunctionArgIndex_init_4676d465},
-  {"init __init__(index: i32)", bw_FunctionArgIndex_init_06b37435},
-  {"get index(self: Self ref const) -> i32 | field", bw_FunctionArgIndex_get_index_f922ff7d},
-  {"set index(self: Self ref, value: i32) | field", bw_FunctionArgIndex_set_index_2325f7c0},
-  {"get sub_index(self: Self ref const) -> i32 | field", bw_FunctionArgIndex_get_sub_index_33104c49},
-  {"set sub_index(self: Self ref, value: i32) | field", bw_FunctionArgIndex_set_sub_index_934c9618},
+  {"init __init__(index: i32, sub_index: i32) | in_room braces", bw_FunctionArgIndex_init_4676d465},
+  {"init __init__(index: i32) | in_room", bw_FunctionArgIndex_init_06b37435},
+  {"get index(self: Self ref const) -> i32 | field by_offset", __builtin_offsetof(::tensorflow::FunctionArgIndex, index)},
+  {"set index(self: Self ref, value: i32) | field by_offset", __builtin_offsetof(::tensorflow::FunctionArgIndex, index)},
+  {"get sub_index(self: Self ref const) -> i32 | field by_offset", __builtin_offsetof(::tensorflow::FunctionArgIndex, sub_index)},
+  {"set sub_index(self: Self ref, value: i32) | field by_offset", __builtin_offsetof(::tensorflow::FunctionArgIndex, sub_index)},
+  {"value _state='index%20sub_index'"},
+  {"support __reduce__=_pickling.reduce"},
   {"method assign(self: Self ref invalidates, other: Self ref const)", bw_FunctionArgIndex_assign_681c66f8},
   {"value _offsets='index:0,sub_index:4'"},
   {},
@@ -1204,14 +1285,39 @@ struct bw_FunctionCallFrame_overrider_0c82644e final : ::tensorflow::FunctionCal
     return ::tensorflow::FunctionCallFrame::num_retvals();
   }
 
-  ::absl::Status SetRetval(int index, const bwrt::Same<class ::tensorflow::Tensor>& val) override {
-    static bwrt::Signature bw_signature{"SetRetval(index: i32, val: Tensor ref const) -> absl.Status none_is_default", nullptr};
+  ::absl::Status GetArg(int index, const bwrt::Same<class ::tensorflow::Tensor>** val) override {
+    static bwrt::Signature bw_signature{"GetArg(index: i32, val: bwrt::Open<const_tensorflow::Tensor*> ptr) -> absl.Status none_is_default "
+        "| reports", nullptr};
     if (bwrt::Callback bw_call{*this, bw_signature}) {
-      bwrt::Slot bw_slots[3];
-      bw_slots[1].i = index;
-      bw_slots[2].p = bwrt::address(val);
-      bw_call.run(bw_slots);
-      return *static_cast<const ::absl::Status*>(bw_slots[0].p);
+      try {
+        bwrt::Slot bw_slots[3];
+        bw_slots[1].i = index;
+        bw_slots[2].p = bwrt::pointer(val);
+        bw_call.run(bw_slots);
+        return *static_cast<const ::absl::Status*>(bw_slots[0].p);
+      } catch (...) {
+        bwrt::Failure bw_failure;
+        [[maybe_unused]] auto [code, message] = bw_failure.description();
+        return absl::Status(absl::StatusCode(code), message);
+      }
+    }
+    return ::tensorflow::FunctionCallFrame::GetArg(index, val);
+  }
+
+  ::absl::Status SetRetval(int index, const bwrt::Same<class ::tensorflow::Tensor>& val) override {
+    static bwrt::Signature bw_signature{"SetRetval(index: i32, val: Tensor ref const) -> absl.Status none_is_default | reports", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      try {
+        bwrt::Slot bw_slots[3];
+        bw_slots[1].i = index;
+        bw_slots[2].p = bwrt::address(val);
+        bw_call.run(bw_slots);
+        return *static_cast<const ::absl::Status*>(bw_slots[0].p);
+      } catch (...) {
+        bwrt::Failure bw_failure;
+        [[maybe_unused]] auto [code, message] = bw_failure.description();
+        return absl::Status(absl::StatusCode(code), message);
+      }
     }
     return ::tensorflow::FunctionCallFrame::SetRetval(index, val);
   }
@@ -1367,7 +1473,7 @@ static void bw_FunctionCallFrame_storage_aa3be51d(bwrt::Slot* bw_slots) {
 }
 
 static constexpr bwrt::Entry bw_FunctionCallFrame_table_22a1bdda[] = {
-  {"class FunctionCallFrame | points mutates virtual_destructor pointer_api"},
+  {"class FunctionCallFrame | points mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_FunctionCallFrame_type_242e7abf},
   {"@destroy", bw_FunctionCallFrame_destroy_d8885ee6},
   {"@dynamic", bw_FunctionCallFrame_dynamic_d364604b},
@@ -1375,23 +1481,24 @@ static constexpr bwrt::Entry bw_FunctionCallFrame_table_22a1bdda[] = {
   {"@downcast CallFrameInterface", bw_FunctionCallFrame_downcast_737615b2},
   {"init __init__(arg_types: absl::Span<const_tensorflow::DataType> keep "
       "open='tensorflow::FunctionCallFrame::FunctionCallFrame/params.arg_types.keep', ret_types: absl::Span<const_tensorflow::DataType> "
-      "keep open='tensorflow::FunctionCallFrame::FunctionCallFrame/params.ret_types.keep')", bw_FunctionCallFrame_init_aaf410e1},
+      "keep open='tensorflow::FunctionCallFrame::FunctionCallFrame/params.ret_types.keep') | may_wait braces",
+      bw_FunctionCallFrame_init_aaf410e1},
   {"@destroy_subclass", bw_FunctionCallFrame_destroy_subclass_a41b7ffb},
   {"init_subclass __init__(arg_types: absl::Span<const_tensorflow::DataType> keep "
       "open='tensorflow::FunctionCallFrame::FunctionCallFrame/params.arg_types.keep', ret_types: absl::Span<const_tensorflow::DataType> "
-      "keep open='tensorflow::FunctionCallFrame::FunctionCallFrame/params.ret_types.keep')", bw_FunctionCallFrame_init_a47b6ae7},
+      "keep open='tensorflow::FunctionCallFrame::FunctionCallFrame/params.ret_types.keep') | may_wait", bw_FunctionCallFrame_init_a47b6ae7},
   {"method SetArgs(self: Self ref moves inferred='tensorflow::FunctionCallFrame::SetArgs/self.moves', args: "
-      "absl::Span<const_tensorflow::Tensor> keep open='tensorflow::FunctionCallFrame::SetArgs/params.args.keep')",
+      "absl::Span<const_tensorflow::Tensor> keep open='tensorflow::FunctionCallFrame::SetArgs/params.args.keep') | may_wait",
       bw_FunctionCallFrame_SetArgs_87970916},
-  {"method GetRetvals(self: Self ref const, rets: vector<tensorflow::Tensor> out)", bw_FunctionCallFrame_GetRetvals_bbf4ee3f},
+  {"method GetRetvals(self: Self ref const, rets: vector<tensorflow::Tensor> out) | may_wait", bw_FunctionCallFrame_GetRetvals_bbf4ee3f},
   {"method ConsumeRetvals(self: Self ref moves inferred='tensorflow::FunctionCallFrame::ConsumeRetvals/self.moves', rets: "
-      "vector<tensorflow::Tensor> out, allow_dead_tensors: bool)", bw_FunctionCallFrame_ConsumeRetvals_d541da13},
-  {"method num_args(self: Self ref const) -> u64 | virtual", bw_FunctionCallFrame_num_args_e7d5c668},
-  {"method num_retvals(self: Self ref const) -> u64 | virtual", bw_FunctionCallFrame_num_retvals_764bcc53},
+      "vector<tensorflow::Tensor> out, allow_dead_tensors: bool) | may_wait", bw_FunctionCallFrame_ConsumeRetvals_d541da13},
+  {"method num_args(self: Self ref const) -> u64 | virtual may_wait", bw_FunctionCallFrame_num_args_e7d5c668},
+  {"method num_retvals(self: Self ref const) -> u64 | virtual may_wait", bw_FunctionCallFrame_num_retvals_764bcc53},
   {"method GetArg(self: Self ref moves inferred='tensorflow::FunctionCallFrame::GetArg/self.moves', index: i32, val: Tensor ptr const "
-      "non_null out) | virtual", bw_FunctionCallFrame_GetArg_af2481dd},
+      "non_null out) | virtual may_wait", bw_FunctionCallFrame_GetArg_af2481dd},
   {"method SetRetval(self: Self ref moves inferred='tensorflow::FunctionCallFrame::SetRetval/self.moves', index: i32, val: Tensor ref "
-      "const keep if_stored open='tensorflow::FunctionCallFrame::SetRetval/params.val.keep') | virtual",
+      "const keep if_stored open='tensorflow::FunctionCallFrame::SetRetval/params.val.keep') | virtual may_wait",
       bw_FunctionCallFrame_SetRetval_bd9da987},
   {"@storage", bw_FunctionCallFrame_storage_44358431},
   {"@storage", bw_FunctionCallFrame_storage_3332b4a7},
@@ -1412,22 +1519,22 @@ static void bw_FunctionDefHelper_destroy_ab4cbfb2(void* bw_object) {
 }
 
 static void bw_FunctionDefHelper_copy_2a10d5d9(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::FunctionDefHelper(*static_cast<const ::tensorflow::FunctionDefHelper*>(bw_slots[1].p));
+  bw_slots[0].p = ::new (bw_slots[0]) ::tensorflow::FunctionDefHelper(*static_cast<const ::tensorflow::FunctionDefHelper*>(bw_slots[1].p));
 }
 
 static void bw_FunctionDefHelper_init_7544324c(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::FunctionDefHelper();
+  bw_slots[0].p = ::new (bw_slots[0]) ::tensorflow::FunctionDefHelper();
 }
 
 static void bw_FunctionDefHelper_FunctionRef_af06d2fa(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::FunctionDefHelper::AttrValueWrapper(
+  bw_slots[0].p = ::new (bw_slots[0]) ::tensorflow::FunctionDefHelper::AttrValueWrapper(
       ::tensorflow::FunctionDefHelper::FunctionRef(*static_cast<const ::std::string*>(bw_slots[1].p),
       bwrt::move(*static_cast<::absl::Span<const ::std::pair<::std::string, ::tensorflow::FunctionDefHelper::AttrValueWrapper>>*>(
       bw_slots[2].p))));
 }
 
 static void bw_FunctionDefHelper_FunctionRef_a417a6f0(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::FunctionDefHelper::AttrValueWrapper(
+  bw_slots[0].p = ::new (bw_slots[0]) ::tensorflow::FunctionDefHelper::AttrValueWrapper(
       ::tensorflow::FunctionDefHelper::FunctionRef(*static_cast<const ::std::string*>(bw_slots[1].p)));
 }
 
@@ -1474,27 +1581,29 @@ static void bw_FunctionDefHelper_assign_5d74b671(bwrt::Slot* bw_slots) {
 }
 
 static constexpr bwrt::Entry bw_FunctionDefHelper_table_ef165162[] = {
-  {"class FunctionDefHelper | trivial pointer_api"},
+  {"class FunctionDefHelper | trivial rooms pointer_api"},
   {"@type", bw_FunctionDefHelper_type_6bd5cb55},
   {"@destroy", bw_FunctionDefHelper_destroy_ab4cbfb2},
   {"@copy", bw_FunctionDefHelper_copy_2a10d5d9},
-  {"init __init__()", bw_FunctionDefHelper_init_7544324c},
+  {"init __init__() | in_room", bw_FunctionDefHelper_init_7544324c},
   {"def FunctionRef(name: string ref const lends, attrs: absl::Span<const_pair<string,tensorflow::FunctionDefHelper::AttrValueWrapper>> "
-      "lends) -> FunctionDefHelper.AttrValueWrapper", bw_FunctionDefHelper_FunctionRef_af06d2fa},
-  {"def FunctionRef(name: string ref const lends) -> FunctionDefHelper.AttrValueWrapper", bw_FunctionDefHelper_FunctionRef_a417a6f0},
+      "lends) -> FunctionDefHelper.AttrValueWrapper | may_wait in_room", bw_FunctionDefHelper_FunctionRef_af06d2fa},
+  {"def FunctionRef(name: string ref const lends) -> FunctionDefHelper.AttrValueWrapper | may_wait in_room",
+      bw_FunctionDefHelper_FunctionRef_a417a6f0},
   {"def Create(function_name: string ref const, in_def: absl::Span<const_string>, out_def: absl::Span<const_string>, attr_def: "
       "absl::Span<const_string>, node_def: absl::Span<const_tensorflow::FunctionDefHelper::Node>, ret_def: "
-      "absl::Span<const_pair<string,string>>, control_ret_def: absl::Span<const_pair<string,string>>) -> FunctionDef",
+      "absl::Span<const_pair<string,string>>, control_ret_def: absl::Span<const_pair<string,string>>) -> FunctionDef | may_wait",
       bw_FunctionDefHelper_Create_406798cf},
   {"def Create(function_name: string ref const, in_def: absl::Span<const_string>, out_def: absl::Span<const_string>, attr_def: "
       "absl::Span<const_string>, node_def: absl::Span<const_tensorflow::FunctionDefHelper::Node>, ret_def: "
-      "absl::Span<const_pair<string,string>>) -> FunctionDef", bw_FunctionDefHelper_Create_8fb81bc5},
+      "absl::Span<const_pair<string,string>>) -> FunctionDef | may_wait", bw_FunctionDefHelper_Create_8fb81bc5},
   {"def Define(function_name: string ref const, arg_def: absl::Span<const_string>, ret_def: absl::Span<const_string>, attr_def: "
-      "absl::Span<const_string>, node_def: absl::Span<const_tensorflow::FunctionDefHelper::Node>) -> FunctionDef",
+      "absl::Span<const_string>, node_def: absl::Span<const_tensorflow::FunctionDefHelper::Node>) -> FunctionDef | may_wait",
       bw_FunctionDefHelper_Define_8f3d6e29},
   {"def Define(arg_def: absl::Span<const_string>, ret_def: absl::Span<const_string>, attr_def: absl::Span<const_string>, node_def: "
-      "absl::Span<const_tensorflow::FunctionDefHelper::Node>) -> FunctionDef", bw_FunctionDefHelper_Define_74324f51},
+      "absl::Span<const_tensorflow::FunctionDefHelper::Node>) -> FunctionDef | may_wait", bw_FunctionDefHelper_Define_74324f51},
   {"method assign(self: Self ref invalidates, other: Self ref const)", bw_FunctionDefHelper_assign_5d74b671},
+  {"skipped Const="},
   {},
 };
 
@@ -1510,21 +1619,22 @@ static void bw_FunctionDefHelper_AttrValueWrapper_destroy_05c9f1ae(void* bw_obje
 }
 
 static void bw_FunctionDefHelper_AttrValueWrapper_copy_24ec40c7(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::FunctionDefHelper::AttrValueWrapper(
+  bw_slots[0].p = ::new (bw_slots[0]) ::tensorflow::FunctionDefHelper::AttrValueWrapper(
       *static_cast<const ::tensorflow::FunctionDefHelper::AttrValueWrapper*>(bw_slots[1].p));
 }
 
 static void bw_FunctionDefHelper_AttrValueWrapper_move_7926df49(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::FunctionDefHelper::AttrValueWrapper(
+  bw_slots[0].p = ::new (bw_slots[0]) ::tensorflow::FunctionDefHelper::AttrValueWrapper(
       bwrt::move(*static_cast<::tensorflow::FunctionDefHelper::AttrValueWrapper*>(bw_slots[1].p)));
 }
 
-static void bw_FunctionDefHelper_AttrValueWrapper_init_ba2948ec(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::FunctionDefHelper::AttrValueWrapper();
+static void bw_FunctionDefHelper_AttrValueWrapper_assign_f2493528(bwrt::Slot* bw_slots) {
+  *static_cast<::tensorflow::FunctionDefHelper::AttrValueWrapper*>(bw_slots[1].p) =
+      bwrt::move(*static_cast<::tensorflow::FunctionDefHelper::AttrValueWrapper*>(bw_slots[2].p));
 }
 
-static void bw_FunctionDefHelper_AttrValueWrapper_get_proto_354a391f(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::FunctionDefHelper::AttrValueWrapper*>(bw_slots[1].p)).proto);
+static void bw_FunctionDefHelper_AttrValueWrapper_init_ba2948ec(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = ::new (bw_slots[0]) ::tensorflow::FunctionDefHelper::AttrValueWrapper();
 }
 
 static void bw_FunctionDefHelper_AttrValueWrapper_set_proto_fa627195(bwrt::Slot* bw_slots) {
@@ -1537,17 +1647,24 @@ static void bw_FunctionDefHelper_AttrValueWrapper_assign_d9b7cfba(bwrt::Slot* bw
       (*static_cast<const ::tensorflow::FunctionDefHelper::AttrValueWrapper*>(bw_slots[2].p)));
 }
 
+static void bw_FunctionDefHelper_AttrValueWrapper_destruct_28c58156(void* bw_object) {
+  bwrt::destruct(static_cast<::tensorflow::FunctionDefHelper::AttrValueWrapper*>(bw_object));
+}
+
 static constexpr bwrt::Entry bw_FunctionDefHelper_AttrValueWrapper_table_8e865312[] = {
-  {"class FunctionDefHelper.AttrValueWrapper | points pointer_api"},
+  {"class FunctionDefHelper.AttrValueWrapper | points rooms destructor_may_wait pointer_api"},
   {"@type", bw_FunctionDefHelper_AttrValueWrapper_type_65295e4b},
   {"@destroy", bw_FunctionDefHelper_AttrValueWrapper_destroy_05c9f1ae},
   {"@copy", bw_FunctionDefHelper_AttrValueWrapper_copy_24ec40c7},
   {"@move", bw_FunctionDefHelper_AttrValueWrapper_move_7926df49},
-  {"init __init__()", bw_FunctionDefHelper_AttrValueWrapper_init_ba2948ec},
-  {"get proto(self: Self ref const) -> AttrValue ref | field", bw_FunctionDefHelper_AttrValueWrapper_get_proto_354a391f},
+  {"@assign", bw_FunctionDefHelper_AttrValueWrapper_assign_f2493528},
+  {"init __init__() | in_room", bw_FunctionDefHelper_AttrValueWrapper_init_ba2948ec},
+  {"get proto(self: Self ref const) -> AttrValue ref | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionDefHelper::AttrValueWrapper, proto)},
   {"set proto(self: Self ref, value: AttrValue const) | field", bw_FunctionDefHelper_AttrValueWrapper_set_proto_fa627195},
   {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_FunctionDefHelper_AttrValueWrapper_assign_d9b7cfba},
   {"value _offsets='proto:0'"},
+  {"@destruct", bw_FunctionDefHelper_AttrValueWrapper_destruct_28c58156},
   {},
 };
 
@@ -1563,12 +1680,14 @@ static void bw_FunctionDefHelper_Node_destroy_5abdf1b8(void* bw_object) {
 }
 
 static void bw_FunctionDefHelper_Node_copy_bcefc624(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::FunctionDefHelper::Node(*static_cast<const ::tensorflow::FunctionDefHelper::Node*>(bw_slots[1].p));
+  bw_slots[0].p = ::new (bw_slots[0]) ::tensorflow::FunctionDefHelper::Node(
+      *static_cast<const ::tensorflow::FunctionDefHelper::Node*>(bw_slots[1].p));
 }
 
 static void bw_FunctionDefHelper_Node_init_921c5285(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::FunctionDefHelper::Node{bwrt::move(*static_cast<::std::vector<::std::string>*>(bw_slots[1].p)),
-      bwrt::move(*static_cast<::std::string*>(bw_slots[2].p)), bwrt::move(*static_cast<::std::vector<::std::string>*>(bw_slots[3].p)),
+  bw_slots[0].p = ::new (bw_slots[0]) ::tensorflow::FunctionDefHelper::Node{bwrt::move(
+      *static_cast<::std::vector<::std::string>*>(bw_slots[1].p)), bwrt::move(*static_cast<::std::string*>(bw_slots[2].p)),
+      bwrt::move(*static_cast<::std::vector<::std::string>*>(bw_slots[3].p)),
       bwrt::move(*static_cast<::std::vector<::std::pair<::std::string, ::tensorflow::FunctionDefHelper::AttrValueWrapper>>*>(
       bw_slots[4].p)), bwrt::move(*static_cast<::std::vector<::std::string>*>(bw_slots[5].p)),
       bwrt::move(*static_cast<::std::string*>(bw_slots[6].p)), bwrt::move(*static_cast<::std::string*>(bw_slots[7].p)),
@@ -1577,7 +1696,7 @@ static void bw_FunctionDefHelper_Node_init_921c5285(bwrt::Slot* bw_slots) {
 }
 
 static void bw_FunctionDefHelper_Node_init_82102339(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::FunctionDefHelper::Node();
+  bw_slots[0].p = ::new (bw_slots[0]) ::tensorflow::FunctionDefHelper::Node();
 }
 
 static void bw_FunctionDefHelper_Node_GetName_058fe90a(bwrt::Slot* bw_slots) {
@@ -1588,34 +1707,18 @@ static void bw_FunctionDefHelper_Node_ToNodeDef_29f3b2bb(bwrt::Slot* bw_slots) {
   bw_slots[0].p = new ::tensorflow::NodeDef((*static_cast<const ::tensorflow::FunctionDefHelper::Node*>(bw_slots[1].p)).ToNodeDef());
 }
 
-static void bw_FunctionDefHelper_Node_get_ret_aa671aa4(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::FunctionDefHelper::Node*>(bw_slots[1].p)).ret);
-}
-
 static void bw_FunctionDefHelper_Node_set_ret_315c6896(bwrt::Slot* bw_slots) {
   (*static_cast<::tensorflow::FunctionDefHelper::Node*>(bw_slots[1].p)).ret =
       bwrt::move(*static_cast<::std::vector<::std::string>*>(bw_slots[2].p));
-}
-
-static void bw_FunctionDefHelper_Node_get_op_735b3cc1(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::FunctionDefHelper::Node*>(bw_slots[1].p)).op);
 }
 
 static void bw_FunctionDefHelper_Node_set_op_c651f4f8(bwrt::Slot* bw_slots) {
   (*static_cast<::tensorflow::FunctionDefHelper::Node*>(bw_slots[1].p)).op = bwrt::move(*static_cast<::std::string*>(bw_slots[2].p));
 }
 
-static void bw_FunctionDefHelper_Node_get_arg_0b4c580b(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::FunctionDefHelper::Node*>(bw_slots[1].p)).arg);
-}
-
 static void bw_FunctionDefHelper_Node_set_arg_90772a39(bwrt::Slot* bw_slots) {
   (*static_cast<::tensorflow::FunctionDefHelper::Node*>(bw_slots[1].p)).arg =
       bwrt::move(*static_cast<::std::vector<::std::string>*>(bw_slots[2].p));
-}
-
-static void bw_FunctionDefHelper_Node_get_attr_3202854f(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::FunctionDefHelper::Node*>(bw_slots[1].p)).attr);
 }
 
 static void bw_FunctionDefHelper_Node_set_attr_61795a15(bwrt::Slot* bw_slots) {
@@ -1624,42 +1727,22 @@ static void bw_FunctionDefHelper_Node_set_attr_61795a15(bwrt::Slot* bw_slots) {
       bw_slots[2].p));
 }
 
-static void bw_FunctionDefHelper_Node_get_dep_6f3405ab(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::FunctionDefHelper::Node*>(bw_slots[1].p)).dep);
-}
-
 static void bw_FunctionDefHelper_Node_set_dep_f40f7799(bwrt::Slot* bw_slots) {
   (*static_cast<::tensorflow::FunctionDefHelper::Node*>(bw_slots[1].p)).dep =
       bwrt::move(*static_cast<::std::vector<::std::string>*>(bw_slots[2].p));
-}
-
-static void bw_FunctionDefHelper_Node_get_device_c0b45c40(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::FunctionDefHelper::Node*>(bw_slots[1].p)).device);
 }
 
 static void bw_FunctionDefHelper_Node_set_device_dc7861f8(bwrt::Slot* bw_slots) {
   (*static_cast<::tensorflow::FunctionDefHelper::Node*>(bw_slots[1].p)).device = bwrt::move(*static_cast<::std::string*>(bw_slots[2].p));
 }
 
-static void bw_FunctionDefHelper_Node_get_name_36762148(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::FunctionDefHelper::Node*>(bw_slots[1].p)).name);
-}
-
 static void bw_FunctionDefHelper_Node_set_name_650dfe12(bwrt::Slot* bw_slots) {
   (*static_cast<::tensorflow::FunctionDefHelper::Node*>(bw_slots[1].p)).name = bwrt::move(*static_cast<::std::string*>(bw_slots[2].p));
-}
-
-static void bw_FunctionDefHelper_Node_get_original_node_names_d4eb1b13(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::FunctionDefHelper::Node*>(bw_slots[1].p)).original_node_names);
 }
 
 static void bw_FunctionDefHelper_Node_set_original_node_names_bd7dfc56(bwrt::Slot* bw_slots) {
   (*static_cast<::tensorflow::FunctionDefHelper::Node*>(bw_slots[1].p)).original_node_names =
       bwrt::move(*static_cast<::std::vector<::std::string>*>(bw_slots[2].p));
-}
-
-static void bw_FunctionDefHelper_Node_get_original_func_names_dbd7b108(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::FunctionDefHelper::Node*>(bw_slots[1].p)).original_func_names);
 }
 
 static void bw_FunctionDefHelper_Node_set_original_func_names_b241564d(bwrt::Slot* bw_slots) {
@@ -1672,46 +1755,90 @@ static void bw_FunctionDefHelper_Node_assign_124afef5(bwrt::Slot* bw_slots) {
       (*static_cast<const ::tensorflow::FunctionDefHelper::Node*>(bw_slots[2].p)));
 }
 
+static void bw_FunctionDefHelper_Node_storage_516d9cd7(bwrt::Slot* bw_slots) {
+  {
+    auto& value2 = *reinterpret_cast<const bwrt::Same<::std::vector<::std::pair<::std::string,
+        ::tensorflow::FunctionDefHelper::AttrValueWrapper>>>*>(static_cast<const char*>(bw_slots[1].p) + 80);
+    bwrt::found(bw_slots, {bwrt::Block::Array, 0xa58a6434, true}, value2.data(), sizeof(*value2.data()), value2.size());
+  }
+}
+
+static void bw_FunctionDefHelper_Node_destruct_dc4e4007(void* bw_object) {
+  bwrt::destruct(static_cast<::tensorflow::FunctionDefHelper::Node*>(bw_object));
+}
+
 static constexpr bwrt::Entry bw_FunctionDefHelper_Node_table_edd7d7dd[] = {
-  {"class FunctionDefHelper.Node | points pointer_api"},
+  {"class FunctionDefHelper.Node | points rooms destructor_may_wait pointer_api"},
   {"@type", bw_FunctionDefHelper_Node_type_fd2ad8a8},
   {"@destroy", bw_FunctionDefHelper_Node_destroy_5abdf1b8},
   {"@copy", bw_FunctionDefHelper_Node_copy_bcefc624},
   {"init __init__(ret: vector<string>, op: string, arg: vector<string>, attr: "
       "vector<pair<string,tensorflow::FunctionDefHelper::AttrValueWrapper>> keep pointees "
       "open='tensorflow::FunctionDefHelper::Node::Node/params.attr.keep', dep: vector<string>, device: string, name: string, "
-      "original_node_names: vector<string>, original_func_names: vector<string>)", bw_FunctionDefHelper_Node_init_921c5285},
-  {"init __init__()", bw_FunctionDefHelper_Node_init_82102339},
+      "original_node_names: vector<string>, original_func_names: vector<string>) | in_room braces",
+      bw_FunctionDefHelper_Node_init_921c5285},
+  {"init __init__() | in_room", bw_FunctionDefHelper_Node_init_82102339},
+  {"init __init__(ret: void optional, op: void optional, arg: void optional, attr: void optional, dep: void optional, device: void "
+      "optional, name: void optional, original_node_names: void optional, original_func_names: void optional) | by_fields"},
   {"method GetName(self: Self ref const) -> string", bw_FunctionDefHelper_Node_GetName_058fe90a},
-  {"method ToNodeDef(self: Self ref const) -> NodeDef", bw_FunctionDefHelper_Node_ToNodeDef_29f3b2bb},
-  {"get ret(self: Self ref const) -> vector<string> ref | field", bw_FunctionDefHelper_Node_get_ret_aa671aa4},
+  {"method ToNodeDef(self: Self ref const) -> NodeDef | may_wait", bw_FunctionDefHelper_Node_ToNodeDef_29f3b2bb},
+  {"get ret(self: Self ref const) -> vector<string> ref | field by_offset", __builtin_offsetof(::tensorflow::FunctionDefHelper::Node, ret)},
   {"set ret(self: Self ref, value: vector<string>) | field", bw_FunctionDefHelper_Node_set_ret_315c6896},
-  {"get op(self: Self ref const) -> string ref | field", bw_FunctionDefHelper_Node_get_op_735b3cc1},
+  {"get op(self: Self ref const) -> string ref | field by_offset", __builtin_offsetof(::tensorflow::FunctionDefHelper::Node, op)},
   {"set op(self: Self ref, value: string) | field", bw_FunctionDefHelper_Node_set_op_c651f4f8},
-  {"get arg(self: Self ref const) -> vector<string> ref | field", bw_FunctionDefHelper_Node_get_arg_0b4c580b},
+  {"get arg(self: Self ref const) -> vector<string> ref | field by_offset", __builtin_offsetof(::tensorflow::FunctionDefHelper::Node, arg)},
   {"set arg(self: Self ref, value: vector<string>) | field", bw_FunctionDefHelper_Node_set_arg_90772a39},
-  {"get attr(self: Self ref const) -> vector<pair<string,tensorflow::FunctionDefHelper::AttrValueWrapper>> ref | field",
-      bw_FunctionDefHelper_Node_get_attr_3202854f},
+  {"get attr(self: Self ref const) -> vector<pair<string,tensorflow::FunctionDefHelper::AttrValueWrapper>> ref | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionDefHelper::Node, attr)},
   {"set attr(self: Self ref, value: vector<pair<string,tensorflow::FunctionDefHelper::AttrValueWrapper>> keep pointees) | field",
       bw_FunctionDefHelper_Node_set_attr_61795a15},
-  {"get dep(self: Self ref const) -> vector<string> ref | field", bw_FunctionDefHelper_Node_get_dep_6f3405ab},
+  {"get dep(self: Self ref const) -> vector<string> ref | field by_offset", __builtin_offsetof(::tensorflow::FunctionDefHelper::Node, dep)},
   {"set dep(self: Self ref, value: vector<string>) | field", bw_FunctionDefHelper_Node_set_dep_f40f7799},
-  {"get device(self: Self ref const) -> string ref | field", bw_FunctionDefHelper_Node_get_device_c0b45c40},
+  {"get device(self: Self ref const) -> string ref | field by_offset", __builtin_offsetof(::tensorflow::FunctionDefHelper::Node, device)},
   {"set device(self: Self ref, value: string) | field", bw_FunctionDefHelper_Node_set_device_dc7861f8},
-  {"get name(self: Self ref const) -> string ref | field", bw_FunctionDefHelper_Node_get_name_36762148},
+  {"get name(self: Self ref const) -> string ref | field by_offset", __builtin_offsetof(::tensorflow::FunctionDefHelper::Node, name)},
   {"set name(self: Self ref, value: string) | field", bw_FunctionDefHelper_Node_set_name_650dfe12},
-  {"get original_node_names(self: Self ref const) -> vector<string> ref | field",
-      bw_FunctionDefHelper_Node_get_original_node_names_d4eb1b13},
+  {"get original_node_names(self: Self ref const) -> vector<string> ref | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionDefHelper::Node, original_node_names)},
   {"set original_node_names(self: Self ref, value: vector<string>) | field", bw_FunctionDefHelper_Node_set_original_node_names_bd7dfc56},
-  {"get original_func_names(self: Self ref const) -> vector<string> ref | field",
-      bw_FunctionDefHelper_Node_get_original_func_names_dbd7b108},
+  {"get original_func_names(self: Self ref const) -> vector<string> ref | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionDefHelper::Node, original_func_names)},
   {"set original_func_names(self: Self ref, value: vector<string>) | field", bw_FunctionDefHelper_Node_set_original_func_names_b241564d},
   {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_FunctionDefHelper_Node_assign_124afef5},
   {"value _offsets='ret:0,op:24,arg:56,attr:80,dep:104,device:128,name:160,original_node_names:192,original_func_names:216'"},
+  {"@storage points", bw_FunctionDefHelper_Node_storage_516d9cd7},
+  {"@destruct", bw_FunctionDefHelper_Node_destruct_dc4e4007},
   {},
 };
 
 // ---- class tensorflow::FunctionLibraryDefinition
+
+// Sends the virtual calls of tensorflow::FunctionLibraryDefinition on to Python.
+struct bw_FunctionLibraryDefinition_overrider_acaf69f6 final : ::tensorflow::FunctionLibraryDefinition, bwrt::Overrider {
+  template <class... bw_Types>
+  explicit bw_FunctionLibraryDefinition_overrider_acaf69f6(bw_Types&&... arguments) : ::tensorflow::FunctionLibraryDefinition(
+      static_cast<bw_Types&&>(arguments)...) {}
+
+  ::absl::Status LookUp(const ::std::string& op_type_name, const ::tensorflow::OpRegistrationData** op_reg_data) const override {
+    static bwrt::Signature bw_signature{"LookUp(op_type_name: string ref const copied, op_reg_data: "
+        "bwrt::Open<const_tensorflow::OpRegistrationData*> ptr) -> absl.Status none_is_default | reports", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      try {
+        bwrt::Slot bw_slots[3];
+        bw_slots[1].p = bwrt::address(op_type_name);
+        bw_slots[2].p = bwrt::pointer(op_reg_data);
+        bw_call.run(bw_slots);
+        return *static_cast<const ::absl::Status*>(bw_slots[0].p);
+      } catch (...) {
+        bwrt::Failure bw_failure;
+        [[maybe_unused]] auto [code, message] = bw_failure.description();
+        return absl::Status(absl::StatusCode(code), message);
+      }
+    }
+    return ::tensorflow::FunctionLibraryDefinition::LookUp(op_type_name, op_reg_data);
+  }
+
+};
 
 static void bw_FunctionLibraryDefinition_type_7cae134e(bwrt::Slot* bw_slots) {
   bw_slots[0].p = bwrt::address(typeid(::tensorflow::FunctionLibraryDefinition));
@@ -1729,6 +1856,11 @@ static void bw_FunctionLibraryDefinition_copy_3d6b0dc2(bwrt::Slot* bw_slots) {
 static void bw_FunctionLibraryDefinition_move_60a1924c(bwrt::Slot* bw_slots) {
   bw_slots[0].p = new ::tensorflow::FunctionLibraryDefinition(
       bwrt::move(*static_cast<::tensorflow::FunctionLibraryDefinition*>(bw_slots[1].p)));
+}
+
+static void bw_FunctionLibraryDefinition_assign_8753e5c7(bwrt::Slot* bw_slots) {
+  *static_cast<::tensorflow::FunctionLibraryDefinition*>(bw_slots[1].p) =
+      bwrt::move(*static_cast<::tensorflow::FunctionLibraryDefinition*>(bw_slots[2].p));
 }
 
 static void bw_FunctionLibraryDefinition_dynamic_3ee52a3a(bwrt::Slot* bw_slots) {
@@ -1772,6 +1904,52 @@ static void bw_FunctionLibraryDefinition_init_81cbd5b2_default1(bwrt::Slot* bw_s
 static void bw_FunctionLibraryDefinition_init_ada28f91(bwrt::Slot* bw_slots) {
   bw_slots[0].p = new ::tensorflow::FunctionLibraryDefinition(static_cast<const ::tensorflow::OpRegistryInterface*>(bw_slots[1].p),
       *static_cast<const ::tensorflow::GraphDef*>(bw_slots[2].p));
+}
+
+static void bw_FunctionLibraryDefinition_destroy_subclass_7f259f52(void* bw_object) {
+  delete static_cast<bw_FunctionLibraryDefinition_overrider_acaf69f6*>(static_cast<::tensorflow::FunctionLibraryDefinition*>(bw_object));
+}
+
+static void bw_FunctionLibraryDefinition_init_a5e04fdd(bwrt::Slot* bw_slots) {
+  auto* bw_made = new bw_FunctionLibraryDefinition_overrider_acaf69f6(
+      *static_cast<const ::tensorflow::FunctionLibraryDefinition*>(bw_slots[1].p));
+  bw_slots[0].p = static_cast<::tensorflow::FunctionLibraryDefinition*>(bw_made);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(static_cast<bwrt::Overrider*>(bw_made));
+}
+
+static void bw_FunctionLibraryDefinition_init_c759e254(bwrt::Slot* bw_slots) {
+  if (bw_slots[0].n == 1) {
+    auto* bw_made = new bw_FunctionLibraryDefinition_overrider_acaf69f6(
+        static_cast<const ::tensorflow::OpRegistryInterface*>(bw_slots[1].p));
+    bw_slots[0].p = static_cast<::tensorflow::FunctionLibraryDefinition*>(bw_made);
+    bw_slots[0].n = reinterpret_cast<::std::size_t>(static_cast<bwrt::Overrider*>(bw_made));
+    return;
+  }
+  if (bw_slots[0].n == 2) {
+    auto* bw_made = new bw_FunctionLibraryDefinition_overrider_acaf69f6(
+        static_cast<const ::tensorflow::OpRegistryInterface*>(bw_slots[1].p),
+        *static_cast<const ::tensorflow::FunctionDefLibrary*>(bw_slots[2].p));
+    bw_slots[0].p = static_cast<::tensorflow::FunctionLibraryDefinition*>(bw_made);
+    bw_slots[0].n = reinterpret_cast<::std::size_t>(static_cast<bwrt::Overrider*>(bw_made));
+    return;
+  }
+  auto* bw_made = new bw_FunctionLibraryDefinition_overrider_acaf69f6(static_cast<const ::tensorflow::OpRegistryInterface*>(bw_slots[1].p),
+      *static_cast<const ::tensorflow::FunctionDefLibrary*>(bw_slots[2].p),
+      *static_cast<const ::absl::flat_hash_map<::std::string,
+      ::absl::flat_hash_map<::std::string, ::std::shared_ptr<::tensorflow::AbstractStackTrace>>>*>(bw_slots[3].p));
+  bw_slots[0].p = static_cast<::tensorflow::FunctionLibraryDefinition*>(bw_made);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(static_cast<bwrt::Overrider*>(bw_made));
+}
+
+static void bw_FunctionLibraryDefinition_init_c759e254_default1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::FunctionDefLibrary([]() -> ::tensorflow::FunctionDefLibrary { return {}; }());
+}
+
+static void bw_FunctionLibraryDefinition_init_831515ab(bwrt::Slot* bw_slots) {
+  auto* bw_made = new bw_FunctionLibraryDefinition_overrider_acaf69f6(static_cast<const ::tensorflow::OpRegistryInterface*>(bw_slots[1].p),
+      *static_cast<const ::tensorflow::GraphDef*>(bw_slots[2].p));
+  bw_slots[0].p = static_cast<::tensorflow::FunctionLibraryDefinition*>(bw_made);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(static_cast<bwrt::Overrider*>(bw_made));
 }
 
 static void bw_FunctionLibraryDefinition_move_assign_64ec4725(bwrt::Slot* bw_slots) {
@@ -1987,6 +2165,12 @@ static void bw_FunctionLibraryDefinition_AddOptimizedFunctionGraph_bf1cb127(bwrt
       *static_cast<const ::std::string*>(bw_slots[2].p), *static_cast<const ::tensorflow::OptimizedFunctionGraph*>(bw_slots[3].p));
 }
 
+static void bw_FunctionLibraryDefinition_AddOptimizedFunctionGraph_cfa9f03a(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::FunctionLibraryDefinition*>(bw_slots[1].p)).AddOptimizedFunctionGraph(
+      *static_cast<const ::std::string*>(bw_slots[2].p),
+      bwrt::move(*static_cast<::std::function<bwrt::Same<::absl::StatusOr<::tensorflow::OptimizedFunctionGraph>()>>*>(bw_slots[3].p)));
+}
+
 static void bw_FunctionLibraryDefinition_HasOptimizedFunctionGraph_f774930d(bwrt::Slot* bw_slots) {
   bw_slots[0].i = (*static_cast<const ::tensorflow::FunctionLibraryDefinition*>(bw_slots[1].p)).HasOptimizedFunctionGraph(
       *static_cast<const ::std::string*>(bw_slots[2].p));
@@ -2074,98 +2258,122 @@ static void bw_FunctionLibraryDefinition_storage_64b780c8(bwrt::Slot* bw_slots) 
 }
 
 static constexpr bwrt::Entry bw_FunctionLibraryDefinition_table_611d2828[] = {
-  {"class FunctionLibraryDefinition | points mutates locks virtual_destructor pointer_api"},
+  {"class FunctionLibraryDefinition | points mutates locks heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_FunctionLibraryDefinition_type_7cae134e},
   {"@destroy", bw_FunctionLibraryDefinition_destroy_35091497},
   {"@copy", bw_FunctionLibraryDefinition_copy_3d6b0dc2},
   {"@move", bw_FunctionLibraryDefinition_move_60a1924c},
+  {"@assign", bw_FunctionLibraryDefinition_assign_8753e5c7},
   {"@dynamic", bw_FunctionLibraryDefinition_dynamic_3ee52a3a},
   {"@base OpRegistryInterface", bw_FunctionLibraryDefinition_base_a0e6eb29},
   {"@downcast OpRegistryInterface", bw_FunctionLibraryDefinition_downcast_759de9b0},
   {"init __init__(lib_def: Self ref const keep pointees "
-      "open='tensorflow::FunctionLibraryDefinition::FunctionLibraryDefinition/params.lib_def.keep')",
+      "open='tensorflow::FunctionLibraryDefinition::FunctionLibraryDefinition/params.lib_def.keep') | may_wait",
       bw_FunctionLibraryDefinition_init_0d34b069},
   {"init __init__(default_registry: OpRegistryInterface ptr const non_null keep "
       "open='tensorflow::FunctionLibraryDefinition::FunctionLibraryDefinition/params.default_registry.keep', lib_def: FunctionDefLibrary "
       "ref const optional keep open='tensorflow::FunctionLibraryDefinition::FunctionLibraryDefinition/params.lib_def.keep', "
       "library_traces: FunctionDefLibraryStackTraces ref const optional keep "
-      "open='tensorflow::FunctionLibraryDefinition::FunctionLibraryDefinition/params.library_traces.keep')",
+      "open='tensorflow::FunctionLibraryDefinition::FunctionLibraryDefinition/params.library_traces.keep') | may_wait",
       bw_FunctionLibraryDefinition_init_81cbd5b2},
   {"+default 2() -> FunctionDefLibrary", bw_FunctionLibraryDefinition_init_81cbd5b2_default1},
   {"init __init__(default_registry: OpRegistryInterface ptr const non_null keep "
       "open='tensorflow::FunctionLibraryDefinition::FunctionLibraryDefinition/params.default_registry.keep', graph_def: GraphDef ref const "
-      "keep open='tensorflow::FunctionLibraryDefinition::FunctionLibraryDefinition/params.graph_def.keep')",
+      "keep open='tensorflow::FunctionLibraryDefinition::FunctionLibraryDefinition/params.graph_def.keep') | may_wait braces",
       bw_FunctionLibraryDefinition_init_ada28f91},
-  {"method move_assign(self: Self ref releases invalidates, other: Self lends moved) -> Self ref",
+  {"@destroy_subclass", bw_FunctionLibraryDefinition_destroy_subclass_7f259f52},
+  {"init_subclass __init__(lib_def: Self ref const keep pointees "
+      "open='tensorflow::FunctionLibraryDefinition::FunctionLibraryDefinition/params.lib_def.keep') | may_wait",
+      bw_FunctionLibraryDefinition_init_a5e04fdd},
+  {"init_subclass __init__(default_registry: OpRegistryInterface ptr const non_null keep "
+      "open='tensorflow::FunctionLibraryDefinition::FunctionLibraryDefinition/params.default_registry.keep', lib_def: FunctionDefLibrary "
+      "ref const optional keep open='tensorflow::FunctionLibraryDefinition::FunctionLibraryDefinition/params.lib_def.keep', "
+      "library_traces: FunctionDefLibraryStackTraces ref const optional keep "
+      "open='tensorflow::FunctionLibraryDefinition::FunctionLibraryDefinition/params.library_traces.keep') | may_wait",
+      bw_FunctionLibraryDefinition_init_c759e254},
+  {"+default 2() -> FunctionDefLibrary", bw_FunctionLibraryDefinition_init_c759e254_default1},
+  {"init_subclass __init__(default_registry: OpRegistryInterface ptr const non_null keep "
+      "open='tensorflow::FunctionLibraryDefinition::FunctionLibraryDefinition/params.default_registry.keep', graph_def: GraphDef ref const "
+      "keep open='tensorflow::FunctionLibraryDefinition::FunctionLibraryDefinition/params.graph_def.keep') | may_wait",
+      bw_FunctionLibraryDefinition_init_831515ab},
+  {"method move_assign(self: Self ref releases invalidates, other: Self lends moved) -> Self ref | may_wait",
       bw_FunctionLibraryDefinition_move_assign_64ec4725},
-  {"method Contains(self: Self ref const, func: string ref const) -> bool", bw_FunctionLibraryDefinition_Contains_cef5c54f},
-  {"method Find(self: Self ref const, func: string ref const) -> FunctionDef ptr const", bw_FunctionLibraryDefinition_Find_308e0cce},
-  {"method FindRecord(self: Self ref const, func: string ref const lends) -> tsl::core::RefCountPtr<tensorflow::FunctionRecord>",
+  {"method Contains(self: Self ref const, func: string ref const) -> bool | may_wait", bw_FunctionLibraryDefinition_Contains_cef5c54f},
+  {"method Find(self: Self ref const, func: string ref const) -> FunctionDef ptr const | may_wait",
+      bw_FunctionLibraryDefinition_Find_308e0cce},
+  {"method FindRecord(self: Self ref const, func: string ref const lends) -> tsl::core::RefCountPtr<tensorflow::FunctionRecord> | may_wait",
       bw_FunctionLibraryDefinition_FindRecord_63ab86da},
   {"method AddFunctionDef(self: Self ref releases moves inferred='tensorflow::FunctionLibraryDefinition::AddFunctionDef/self.moves', fdef: "
       "FunctionDef const, stack_traces: absl::flat_hash_map<string,shared_ptr<tensorflow::AbstractStackTrace>> optional keep pointees "
-      "open='tensorflow::FunctionLibraryDefinition::AddFunctionDef/params.stack_traces.keep')",
+      "open='tensorflow::FunctionLibraryDefinition::AddFunctionDef/params.stack_traces.keep') | may_wait",
       bw_FunctionLibraryDefinition_AddFunctionDef_0e71fbfd},
   {"method AddFunctionRecord(self: Self ref releases moves inferred='tensorflow::FunctionLibraryDefinition::AddFunctionRecord/self.moves', "
       "record: tsl::core::RefCountPtr<tensorflow::FunctionRecord> non_null keep pointees "
-      "open='tensorflow::FunctionLibraryDefinition::AddFunctionRecord/params.record.keep')",
+      "open='tensorflow::FunctionLibraryDefinition::AddFunctionRecord/params.record.keep') | may_wait",
       bw_FunctionLibraryDefinition_AddFunctionRecord_8d3a40d7},
   {"method AddGradientDef(self: Self ref releases moves inferred='tensorflow::FunctionLibraryDefinition::AddGradientDef/self.moves', grad: "
-      "GradientDef ref const)", bw_FunctionLibraryDefinition_AddGradientDef_c5872016},
+      "GradientDef ref const) | may_wait", bw_FunctionLibraryDefinition_AddGradientDef_c5872016},
   {"method ReplaceFunction(self: Self ref releases moves inferred='tensorflow::FunctionLibraryDefinition::ReplaceFunction/self.moves', "
       "func: string ref const, fdef: FunctionDef ref const, stack_traces: "
       "absl::flat_hash_map<string,shared_ptr<tensorflow::AbstractStackTrace>> ref const optional keep if_stored "
-      "open='tensorflow::FunctionLibraryDefinition::ReplaceFunction/params.stack_traces.keep')",
+      "open='tensorflow::FunctionLibraryDefinition::ReplaceFunction/params.stack_traces.keep') | may_wait",
       bw_FunctionLibraryDefinition_ReplaceFunction_f0cad07d},
   {"method ReplaceGradient(self: Self ref releases moves inferred='tensorflow::FunctionLibraryDefinition::ReplaceGradient/self.moves', "
-      "grad: GradientDef ref const)", bw_FunctionLibraryDefinition_ReplaceGradient_280eee9a},
+      "grad: GradientDef ref const) | may_wait", bw_FunctionLibraryDefinition_ReplaceGradient_280eee9a},
   {"method RemoveFunction(self: Self ref releases moves inferred='tensorflow::FunctionLibraryDefinition::RemoveFunction/self.moves', func: "
-      "string ref const)", bw_FunctionLibraryDefinition_RemoveFunction_9ddb84b8},
-  {"method Clear(self: Self ref releases moves inferred='tensorflow::FunctionLibraryDefinition::Clear/self.moves')",
+      "string ref const) | may_wait", bw_FunctionLibraryDefinition_RemoveFunction_9ddb84b8},
+  {"method Clear(self: Self ref releases moves inferred='tensorflow::FunctionLibraryDefinition::Clear/self.moves') | may_wait",
       bw_FunctionLibraryDefinition_Clear_8198afef},
   {"method AddLibrary(self: Self ref releases moves inferred='tensorflow::FunctionLibraryDefinition::AddLibrary/self.moves', lib_def: "
       "FunctionDefLibrary ref const, library_traces: FunctionDefLibraryStackTraces ref const keep if_stored "
-      "open='tensorflow::FunctionLibraryDefinition::AddLibrary/params.library_traces.keep')",
+      "open='tensorflow::FunctionLibraryDefinition::AddLibrary/params.library_traces.keep') | may_wait",
       bw_FunctionLibraryDefinition_AddLibrary_be4b371f},
   {"method AddLibrary(self: Self ref releases moves inferred='tensorflow::FunctionLibraryDefinition::AddLibrary/self.moves', lib_def: "
-      "FunctionDefLibrary ref const)", bw_FunctionLibraryDefinition_AddLibrary_92f669f0},
+      "FunctionDefLibrary ref const) | may_wait", bw_FunctionLibraryDefinition_AddLibrary_92f669f0},
   {"method AddLibrary(self: Self ref releases moves inferred='tensorflow::FunctionLibraryDefinition::AddLibrary/self.moves', other: Self "
-      "ref const keep if_stored open='tensorflow::FunctionLibraryDefinition::AddLibrary/params.other.keep')",
+      "ref const keep if_stored open='tensorflow::FunctionLibraryDefinition::AddLibrary/params.other.keep') | may_wait",
       bw_FunctionLibraryDefinition_AddLibrary_fb305a66},
-  {"method FindGradient(self: Self ref const, func: string ref const) -> string", bw_FunctionLibraryDefinition_FindGradient_5a8100fa},
+  {"method FindGradient(self: Self ref const, func: string ref const) -> string | may_wait",
+      bw_FunctionLibraryDefinition_FindGradient_5a8100fa},
   {"method LookUp(self: Self ref const, op_type_name: string ref const lends, op_reg_data: OpRegistrationData ptr const non_null out) | "
-      "virtual", bw_FunctionLibraryDefinition_LookUp_995347a6},
-  {"method UniqueFunctionName(self: Self ref const, prefix: strview) -> string", bw_FunctionLibraryDefinition_UniqueFunctionName_8679a651},
-  {"method ToProto(self: Self ref const) -> FunctionDefLibrary", bw_FunctionLibraryDefinition_ToProto_df8041aa},
-  {"method num_functions(self: Self ref const) -> u64", bw_FunctionLibraryDefinition_num_functions_596bf3a0},
-  {"method ListFunctionNames(self: Self ref const) -> vector<string>", bw_FunctionLibraryDefinition_ListFunctionNames_2a4f7dbc},
+      "virtual may_wait", bw_FunctionLibraryDefinition_LookUp_995347a6},
+  {"method UniqueFunctionName(self: Self ref const, prefix: strview) -> string | may_wait",
+      bw_FunctionLibraryDefinition_UniqueFunctionName_8679a651},
+  {"method ToProto(self: Self ref const) -> FunctionDefLibrary | may_wait", bw_FunctionLibraryDefinition_ToProto_df8041aa},
+  {"method num_functions(self: Self ref const) -> u64 | no_gil", bw_FunctionLibraryDefinition_num_functions_596bf3a0},
+  {"method ListFunctionNames(self: Self ref const) -> vector<string> | may_wait", bw_FunctionLibraryDefinition_ListFunctionNames_2a4f7dbc},
   {"method default_registry(self: Self ref const) -> OpRegistryInterface ptr const",
       bw_FunctionLibraryDefinition_default_registry_3cd4d208},
   {"method set_default_registry(self: Self ref releases, registry: OpRegistryInterface ptr const non_null keep in_fields)",
       bw_FunctionLibraryDefinition_set_default_registry_6409f88e},
-  {"method ReachableDefinitions(self: Self ref const, graph: GraphDef ref const) -> Self",
+  {"method ReachableDefinitions(self: Self ref const, graph: GraphDef ref const) -> Self | may_wait",
       bw_FunctionLibraryDefinition_ReachableDefinitions_f96970aa},
-  {"method ReachableDefinitions(self: Self ref const, func: FunctionDef ref const) -> Self",
+  {"method ReachableDefinitions(self: Self ref const, func: FunctionDef ref const) -> Self | may_wait",
       bw_FunctionLibraryDefinition_ReachableDefinitions_9e9872bd},
-  {"method ReachableDefinitions(self: Self ref const, graph: Graph ref const lends) -> Self",
+  {"method ReachableDefinitions(self: Self ref const, graph: Graph ref const lends) -> Self | may_wait",
       bw_FunctionLibraryDefinition_ReachableDefinitions_b54a6dbf},
-  {"method ReachableDefinitions(self: Self ref const, function_name: string ref const) -> Self",
+  {"method ReachableDefinitions(self: Self ref const, function_name: string ref const) -> Self | may_wait",
       bw_FunctionLibraryDefinition_ReachableDefinitions_04af8dc7},
   {"method CopyFunctionDefFrom(self: Self ref releases moves "
       "inferred='tensorflow::FunctionLibraryDefinition::CopyFunctionDefFrom/self.moves', name: string ref const, other: Self ref const "
-      "keep if_stored open='tensorflow::FunctionLibraryDefinition::CopyFunctionDefFrom/params.other.keep')",
+      "keep if_stored open='tensorflow::FunctionLibraryDefinition::CopyFunctionDefFrom/params.other.keep') | may_wait",
       bw_FunctionLibraryDefinition_CopyFunctionDefFrom_84bd6a5f},
   {"method GetStackTraces(self: Self ref const, func_name: string ref const) -> "
-      "absl::flat_hash_map<string,shared_ptr<tensorflow::AbstractStackTrace>> ptr const",
+      "absl::flat_hash_map<string,shared_ptr<tensorflow::AbstractStackTrace>> ptr const | may_wait",
       bw_FunctionLibraryDefinition_GetStackTraces_d1129e34},
   {"method AddOptimizedFunctionGraph(self: Self ref releases moves "
       "fields=tensorflow::FunctionLibraryDefinition::optimized_function_graph_creator_map_ "
       "inferred='tensorflow::FunctionLibraryDefinition::AddOptimizedFunctionGraph/self.moves', function_name: string ref const, graph: "
-      "OptimizedFunctionGraph ref const)", bw_FunctionLibraryDefinition_AddOptimizedFunctionGraph_bf1cb127},
-  {"method HasOptimizedFunctionGraph(self: Self ref const, function_name: string ref const) -> bool",
+      "OptimizedFunctionGraph ref const) | no_gil", bw_FunctionLibraryDefinition_AddOptimizedFunctionGraph_bf1cb127},
+  {"method AddOptimizedFunctionGraph(self: Self ref releases moves "
+      "fields=tensorflow::FunctionLibraryDefinition::optimized_function_graph_creator_map_ "
+      "inferred='tensorflow::FunctionLibraryDefinition::AddOptimizedFunctionGraph/self.moves', function_name: string ref const, creator: "
+      "function<absl::StatusOr<tensorflow::OptimizedFunctionGraph>_[]> non_null arity=0) | no_gil",
+      bw_FunctionLibraryDefinition_AddOptimizedFunctionGraph_cfa9f03a},
+  {"method HasOptimizedFunctionGraph(self: Self ref const, function_name: string ref const) -> bool | no_gil",
       bw_FunctionLibraryDefinition_HasOptimizedFunctionGraph_f774930d},
   {"def CreateStackTracesForFunctionDefLibrary(library: FunctionDefLibrary ref const lends, debug_info: GraphDebugInfo ref const lends) -> "
-      "FunctionDefLibraryStackTraces", bw_FunctionLibraryDefinition_CreateStackTracesForFunctionDefLibrary_e62d408e},
+      "FunctionDefLibraryStackTraces | may_wait", bw_FunctionLibraryDefinition_CreateStackTracesForFunctionDefLibrary_e62d408e},
   {"constant kArgOp() -> cstr | field", bw_FunctionLibraryDefinition_constant_kArgOp_e85c0869},
   {"constant kDeviceArgOp() -> cstr | field", bw_FunctionLibraryDefinition_constant_kDeviceArgOp_6c396aaa},
   {"constant kRetOp() -> cstr | field", bw_FunctionLibraryDefinition_constant_kRetOp_5a0bdc3a},
@@ -2175,10 +2383,12 @@ static constexpr bwrt::Entry bw_FunctionLibraryDefinition_table_611d2828[] = {
   {"constant kGradientOp() -> cstr | field", bw_FunctionLibraryDefinition_constant_kGradientOp_b0285e6b},
   {"constant kFuncAttr() -> cstr | field", bw_FunctionLibraryDefinition_constant_kFuncAttr_3f27668d},
   {"constant kFunctionRunsAtMostOnce() -> cstr | field", bw_FunctionLibraryDefinition_constant_kFunctionRunsAtMostOnce_84746906},
+  {"method __contains__(self: Self ref const, func: string ref const) -> bool | contains", bw_FunctionLibraryDefinition_Contains_cef5c54f},
   {"@storage points", bw_FunctionLibraryDefinition_storage_8dd425fd},
   {"@storage", bw_FunctionLibraryDefinition_storage_fad3156b},
   {"@storage points tensorflow::FunctionLibraryDefinition::optimized_function_graph_creator_map_",
       bw_FunctionLibraryDefinition_storage_64b780c8},
+  {"skipped FindOptimizedFunctionGraph,GetAttr="},
   {},
 };
 
@@ -2364,7 +2574,7 @@ static void bw_FunctionLibraryRuntime_ExecutorType_e148c8c1(bwrt::Slot* bw_slots
 }
 
 static constexpr bwrt::Entry bw_FunctionLibraryRuntime_table_6c5ba9a1[] = {
-  {"class FunctionLibraryRuntime | points locks virtual_destructor custom_deleter pointer_api"},
+  {"class FunctionLibraryRuntime | points locks heap destructor_may_wait virtual_destructor custom_deleter pointer_api"},
   {"@type", bw_FunctionLibraryRuntime_type_9866e21f},
   {"@destroy", bw_FunctionLibraryRuntime_destroy_c06fca8a},
   {"@retain", bw_FunctionLibraryRuntime_retain_10fa11b0},
@@ -2373,61 +2583,63 @@ static constexpr bwrt::Entry bw_FunctionLibraryRuntime_table_6c5ba9a1[] = {
   {"@downcast core.WeakRefCounted", bw_FunctionLibraryRuntime_downcast_89ff208f},
   {"method Instantiate(self: Self ref moves inferred='tensorflow::FunctionLibraryRuntime::Instantiate/self.moves', function_name: string "
       "ref const, attrs: AttrSlice const keep pointees open='tensorflow::FunctionLibraryRuntime::Instantiate/params.attrs.keep', options: "
-      "FunctionLibraryRuntime.InstantiateOptions ref const, handle: u64 non_null buffer least=1) | virtual",
+      "FunctionLibraryRuntime.InstantiateOptions ref const, handle: u64 non_null buffer least=1) | virtual may_wait",
       bw_FunctionLibraryRuntime_Instantiate_f6e06a74},
   {"method Instantiate(self: Self ref moves inferred='tensorflow::FunctionLibraryRuntime::Instantiate/self.moves', function_name: string "
       "ref const, attrs: AttrSlice const keep pointees open='tensorflow::FunctionLibraryRuntime::Instantiate/params.attrs.keep', handle: "
-      "u64 non_null buffer least=1)", bw_FunctionLibraryRuntime_Instantiate_4b3c19f1},
-  {"method Finalize(self: Self ref moves inferred='tensorflow::FunctionLibraryRuntime::Finalize/self.moves') | virtual",
+      "u64 non_null buffer least=1) | may_wait", bw_FunctionLibraryRuntime_Instantiate_4b3c19f1},
+  {"method Finalize(self: Self ref moves inferred='tensorflow::FunctionLibraryRuntime::Finalize/self.moves') | virtual may_wait",
       bw_FunctionLibraryRuntime_Finalize_6bca2a50},
   {"method ReleaseHandle(self: Self ref moves inferred='tensorflow::FunctionLibraryRuntime::ReleaseHandle/self.moves', handle: u64) | "
-      "virtual", bw_FunctionLibraryRuntime_ReleaseHandle_a0551e73},
+      "virtual may_wait", bw_FunctionLibraryRuntime_ReleaseHandle_a0551e73},
   {"method GetFunctionBody(self: Self ref moves inferred='tensorflow::FunctionLibraryRuntime::GetFunctionBody/self.moves', h: u64) -> "
-      "FunctionBody ptr const | virtual", bw_FunctionLibraryRuntime_GetFunctionBody_13f4eb40},
+      "FunctionBody ptr const | virtual may_wait", bw_FunctionLibraryRuntime_GetFunctionBody_13f4eb40},
   {"method GetRetTypes(self: Self ref moves inferred='tensorflow::FunctionLibraryRuntime::GetRetTypes/self.moves', h: u64, ret_types: "
-      "DataTypeVector out) | virtual", bw_FunctionLibraryRuntime_GetRetTypes_8853ba9c},
+      "DataTypeVector out) | virtual may_wait", bw_FunctionLibraryRuntime_GetRetTypes_8853ba9c},
   {"method Run(self: Self ref moves inferred='tensorflow::FunctionLibraryRuntime::Run/self.moves', opts: FunctionLibraryRuntime.Options "
       "ref const, handle: u64, call_frame: CallFrameInterface ptr non_null keep may_take "
-      "open='tensorflow::FunctionLibraryRuntime::Run/params.call_frame.keep', done: function<void_[const_absl::Status&]> non_null) | "
-      "virtual", bw_FunctionLibraryRuntime_Run_e2f03d08},
+      "open='tensorflow::FunctionLibraryRuntime::Run/params.call_frame.keep', done: function<void_[const_absl::Status&]> non_null arity=1) "
+      "| virtual may_wait", bw_FunctionLibraryRuntime_Run_e2f03d08},
   {"method Run(self: Self ref moves inferred='tensorflow::FunctionLibraryRuntime::Run/self.moves', opts: FunctionLibraryRuntime.Options "
       "ref const, handle: u64, args: absl::Span<const_tensorflow::Tensor> keep "
       "open='tensorflow::FunctionLibraryRuntime::Run/params.args.keep', rets: vector<tensorflow::Tensor> out, done: "
-      "function<void_[const_absl::Status&]> non_null) | virtual", bw_FunctionLibraryRuntime_Run_1b102977},
+      "function<void_[const_absl::Status&]> non_null arity=1) | virtual may_wait", bw_FunctionLibraryRuntime_Run_1b102977},
   {"method RunSync(self: Self ref moves inferred='tensorflow::FunctionLibraryRuntime::RunSync/self.moves', opts: "
       "FunctionLibraryRuntime.Options const keep pointees open='tensorflow::FunctionLibraryRuntime::RunSync/params.opts.keep', handle: "
       "u64, call_frame: CallFrameInterface ptr non_null keep may_take "
-      "open='tensorflow::FunctionLibraryRuntime::RunSync/params.call_frame.keep') | virtual", bw_FunctionLibraryRuntime_RunSync_5a612a0f},
+      "open='tensorflow::FunctionLibraryRuntime::RunSync/params.call_frame.keep') | virtual may_wait",
+      bw_FunctionLibraryRuntime_RunSync_5a612a0f},
   {"method RunSync(self: Self ref moves inferred='tensorflow::FunctionLibraryRuntime::RunSync/self.moves', opts: "
       "FunctionLibraryRuntime.Options const keep pointees open='tensorflow::FunctionLibraryRuntime::RunSync/params.opts.keep', handle: "
       "u64, args: absl::Span<const_tensorflow::Tensor> keep open='tensorflow::FunctionLibraryRuntime::RunSync/params.args.keep', rets: "
-      "vector<tensorflow::Tensor> out) | virtual", bw_FunctionLibraryRuntime_RunSync_079f7340},
+      "vector<tensorflow::Tensor> out) | virtual may_wait", bw_FunctionLibraryRuntime_RunSync_079f7340},
   {"method CreateKernel(self: Self ref moves inferred='tensorflow::FunctionLibraryRuntime::CreateKernel/self.moves', props: "
-      "shared_ptr<const_tensorflow::NodeProperties> ref const non_null lends, kernel: OpKernel ptr non_null out deletable) | virtual",
-      bw_FunctionLibraryRuntime_CreateKernel_025ec17b},
-  {"method IsStateful(self: Self ref const, function_name: string ref const) -> bool | virtual",
+      "shared_ptr<const_tensorflow::NodeProperties> ref const non_null lends, kernel: OpKernel ptr non_null out deletable) | virtual "
+      "may_wait", bw_FunctionLibraryRuntime_CreateKernel_025ec17b},
+  {"method IsStateful(self: Self ref const, function_name: string ref const) -> bool | virtual may_wait",
       bw_FunctionLibraryRuntime_IsStateful_3cb22784},
-  {"method device(self: Self ref moves inferred='tensorflow::FunctionLibraryRuntime::device/self.moves') -> Device ptr deletable | virtual",
-      bw_FunctionLibraryRuntime_device_aa89244e},
-  {"method device(self: Self ref const) -> Device ptr const | virtual", bw_FunctionLibraryRuntime_device_5f27f4b8},
+  {"method device(self: Self ref moves inferred='tensorflow::FunctionLibraryRuntime::device/self.moves') -> Device ptr deletable | virtual "
+      "may_wait", bw_FunctionLibraryRuntime_device_aa89244e},
+  {"method device(self: Self ref const) -> Device ptr const | virtual may_wait", bw_FunctionLibraryRuntime_device_5f27f4b8},
   {"method runner(self: Self ref moves inferred='tensorflow::FunctionLibraryRuntime::runner/self.moves') -> "
-      "function<void_[function<void_[]>]> ptr | virtual", bw_FunctionLibraryRuntime_runner_73279ea0},
-  {"method device_mgr(self: Self ref const) -> DeviceMgr ptr const | virtual", bw_FunctionLibraryRuntime_device_mgr_ec2869cb},
-  {"method GetFunctionLibraryDefinition(self: Self ref const) -> FunctionLibraryDefinition ptr const | virtual",
+      "function<void_[function<void_[]>]> ptr | virtual may_wait", bw_FunctionLibraryRuntime_runner_73279ea0},
+  {"method device_mgr(self: Self ref const) -> DeviceMgr ptr const | virtual may_wait", bw_FunctionLibraryRuntime_device_mgr_ec2869cb},
+  {"method GetFunctionLibraryDefinition(self: Self ref const) -> FunctionLibraryDefinition ptr const | virtual may_wait",
       bw_FunctionLibraryRuntime_GetFunctionLibraryDefinition_af32d28b},
-  {"method env(self: Self ref moves inferred='tensorflow::FunctionLibraryRuntime::env/self.moves') -> Env ptr deletable | virtual",
+  {"method env(self: Self ref moves inferred='tensorflow::FunctionLibraryRuntime::env/self.moves') -> Env ptr deletable | virtual may_wait",
       bw_FunctionLibraryRuntime_env_96563d2a},
   {"method config_proto(self: Self ref moves inferred='tensorflow::FunctionLibraryRuntime::config_proto/self.moves') -> ConfigProto ptr "
-      "const | virtual", bw_FunctionLibraryRuntime_config_proto_022d5fee},
+      "const | virtual may_wait", bw_FunctionLibraryRuntime_config_proto_022d5fee},
   {"method DebugString(self: Self ref moves inferred='tensorflow::FunctionLibraryRuntime::DebugString/self.moves', handle: u64) -> string "
-      "| virtual", bw_FunctionLibraryRuntime_DebugString_e88ede31},
-  {"method graph_def_version(self: Self ref const) -> i32 | virtual", bw_FunctionLibraryRuntime_graph_def_version_9cf34410},
+      "| virtual may_wait", bw_FunctionLibraryRuntime_DebugString_e88ede31},
+  {"method graph_def_version(self: Self ref const) -> i32 | virtual may_wait", bw_FunctionLibraryRuntime_graph_def_version_9cf34410},
   {"method Clone(self: Self ref moves inferred='tensorflow::FunctionLibraryRuntime::Clone/self.moves', out_lib_def: "
       "unique_ptr<tensorflow::FunctionLibraryDefinition> non_null out, out_pflr: unique_ptr<tensorflow::ProcessFunctionLibraryRuntime> "
-      "non_null out, out_flr: Self ptr non_null out deletable, skip_flib_def: bool default=False) | virtual",
+      "non_null out, out_flr: Self ptr non_null out deletable, skip_flib_def: bool default=False) | virtual may_wait",
       bw_FunctionLibraryRuntime_Clone_19f96374},
-  {"def ExecutorType(options: FunctionLibraryRuntime.InstantiateOptions ref const, attrs: AttrSlice const) -> string",
+  {"def ExecutorType(options: FunctionLibraryRuntime.InstantiateOptions ref const, attrs: AttrSlice const) -> string | may_wait",
       bw_FunctionLibraryRuntime_ExecutorType_e148c8c1},
+  {"skipped DoneCallback,Handle,LocalHandle="},
   {},
 };
 
@@ -2443,16 +2655,12 @@ static void bw_FunctionLibraryRuntime_InstantiateOptions_destroy_8eecad7b(void* 
 }
 
 static void bw_FunctionLibraryRuntime_InstantiateOptions_copy_bc614b52(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::FunctionLibraryRuntime::InstantiateOptions(
+  bw_slots[0].p = ::new (bw_slots[0]) ::tensorflow::FunctionLibraryRuntime::InstantiateOptions(
       *static_cast<const ::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p));
 }
 
 static void bw_FunctionLibraryRuntime_InstantiateOptions_init_5bafedb1(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::FunctionLibraryRuntime::InstantiateOptions();
-}
-
-static void bw_FunctionLibraryRuntime_InstantiateOptions_get_target_21817911(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).target);
+  bw_slots[0].p = ::new (bw_slots[0]) ::tensorflow::FunctionLibraryRuntime::InstantiateOptions();
 }
 
 static void bw_FunctionLibraryRuntime_InstantiateOptions_set_target_346ef102(bwrt::Slot* bw_slots) {
@@ -2460,35 +2668,9 @@ static void bw_FunctionLibraryRuntime_InstantiateOptions_set_target_346ef102(bwr
       bwrt::move(*static_cast<::std::string*>(bw_slots[2].p));
 }
 
-static void bw_FunctionLibraryRuntime_InstantiateOptions_get_is_multi_device_function_92c61d9a(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).is_multi_device_function;
-}
-
-static void bw_FunctionLibraryRuntime_InstantiateOptions_set_is_multi_device_function_d009fbcb(bwrt::Slot* bw_slots) {
-  (*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).is_multi_device_function =
-      static_cast<bool>(bw_slots[2].i);
-}
-
-static void bw_FunctionLibraryRuntime_InstantiateOptions_get_is_component_function_9e508711(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).is_component_function;
-}
-
-static void bw_FunctionLibraryRuntime_InstantiateOptions_set_is_component_function_30828c8d(bwrt::Slot* bw_slots) {
-  (*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).is_component_function =
-      static_cast<bool>(bw_slots[2].i);
-}
-
-static void bw_FunctionLibraryRuntime_InstantiateOptions_get_input_devices_7c9a8b87(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).input_devices);
-}
-
 static void bw_FunctionLibraryRuntime_InstantiateOptions_set_input_devices_7980905a(bwrt::Slot* bw_slots) {
   (*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).input_devices =
       bwrt::move(*static_cast<::std::vector<::std::string>*>(bw_slots[2].p));
-}
-
-static void bw_FunctionLibraryRuntime_InstantiateOptions_get_output_devices_abd59174(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).output_devices);
 }
 
 static void bw_FunctionLibraryRuntime_InstantiateOptions_set_output_devices_1526e6d0(bwrt::Slot* bw_slots) {
@@ -2496,18 +2678,9 @@ static void bw_FunctionLibraryRuntime_InstantiateOptions_set_output_devices_1526
       bwrt::move(*static_cast<::std::vector<::std::string>*>(bw_slots[2].p));
 }
 
-static void bw_FunctionLibraryRuntime_InstantiateOptions_get_ret_indices_87b44cd7(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).ret_indices);
-}
-
 static void bw_FunctionLibraryRuntime_InstantiateOptions_set_ret_indices_f9b650cf(bwrt::Slot* bw_slots) {
   (*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).ret_indices =
       bwrt::move(*static_cast<::std::optional<::std::vector<int>>*>(bw_slots[2].p));
-}
-
-static void bw_FunctionLibraryRuntime_InstantiateOptions_get_input_resource_dtypes_and_shapes_6975fbf1(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address(
-      (*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).input_resource_dtypes_and_shapes);
 }
 
 static void bw_FunctionLibraryRuntime_InstantiateOptions_set_input_resource_dtypes_and_shapes_68884bab(bwrt::Slot* bw_slots) {
@@ -2524,17 +2697,9 @@ static void bw_FunctionLibraryRuntime_InstantiateOptions_set_lib_def_a7b7dc76(bw
       static_cast<const ::tensorflow::FunctionLibraryDefinition*>(bw_slots[2].p);
 }
 
-static void bw_FunctionLibraryRuntime_InstantiateOptions_get_state_handle_5fefc457(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).state_handle);
-}
-
 static void bw_FunctionLibraryRuntime_InstantiateOptions_set_state_handle_c9f57e43(bwrt::Slot* bw_slots) {
   (*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).state_handle =
       bwrt::move(*static_cast<::std::string*>(bw_slots[2].p));
-}
-
-static void bw_FunctionLibraryRuntime_InstantiateOptions_get_executor_type_ac62134e(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).executor_type);
 }
 
 static void bw_FunctionLibraryRuntime_InstantiateOptions_set_executor_type_a9780893(bwrt::Slot* bw_slots) {
@@ -2542,22 +2707,16 @@ static void bw_FunctionLibraryRuntime_InstantiateOptions_set_executor_type_a9780
       bwrt::move(*static_cast<::std::string*>(bw_slots[2].p));
 }
 
-static void bw_FunctionLibraryRuntime_InstantiateOptions_get_create_kernels_eagerly_aaef07be(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).create_kernels_eagerly;
-}
-
-static void bw_FunctionLibraryRuntime_InstantiateOptions_set_create_kernels_eagerly_e0c9b5f2(bwrt::Slot* bw_slots) {
-  (*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).create_kernels_eagerly =
-      static_cast<bool>(bw_slots[2].i);
-}
-
-static void bw_FunctionLibraryRuntime_InstantiateOptions_get_config_proto_80069ac7(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).config_proto);
-}
-
 static void bw_FunctionLibraryRuntime_InstantiateOptions_set_config_proto_161c20d3(bwrt::Slot* bw_slots) {
   (*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).config_proto =
       *static_cast<const ::tensorflow::ConfigProto*>(bw_slots[2].p);
+}
+
+static void bw_FunctionLibraryRuntime_InstantiateOptions_set_optimize_graph_fn_8f32fc71(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).optimize_graph_fn =
+      bwrt::move(*static_cast<::std::function<bwrt::Same<::absl::Status(::std::vector<::std::string>, ::std::vector<::std::string>,
+      ::tensorflow::FunctionLibraryDefinition*, const ::tensorflow::DeviceSet&, ::tensorflow::Device*,
+      ::std::unique_ptr<::tensorflow::Graph>*)>>*>(bw_slots[2].p));
 }
 
 static void bw_FunctionLibraryRuntime_InstantiateOptions_get_graph_collector_d2cfd41d(bwrt::Slot* bw_slots) {
@@ -2569,99 +2728,9 @@ static void bw_FunctionLibraryRuntime_InstantiateOptions_set_graph_collector_d6c
       static_cast<::tensorflow::GraphCollector*>(bw_slots[2].p);
 }
 
-static void bw_FunctionLibraryRuntime_InstantiateOptions_get_default_device_to_target_010923f2(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).default_device_to_target;
-}
-
-static void bw_FunctionLibraryRuntime_InstantiateOptions_set_default_device_to_target_43c6c5a3(bwrt::Slot* bw_slots) {
-  (*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).default_device_to_target =
-      static_cast<bool>(bw_slots[2].i);
-}
-
-static void bw_FunctionLibraryRuntime_InstantiateOptions_get_include_optimized_graph_in_debug_string_6a229919(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(
-      bw_slots[1].p)).include_optimized_graph_in_debug_string;
-}
-
-static void bw_FunctionLibraryRuntime_InstantiateOptions_set_include_optimized_graph_in_debug_string_23a1701d(bwrt::Slot* bw_slots) {
-  (*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).include_optimized_graph_in_debug_string =
-      static_cast<bool>(bw_slots[2].i);
-}
-
-static void bw_FunctionLibraryRuntime_InstantiateOptions_get_use_function_cache_bac772e5(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).use_function_cache;
-}
-
-static void bw_FunctionLibraryRuntime_InstantiateOptions_set_use_function_cache_81fea8f4(bwrt::Slot* bw_slots) {
-  (*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).use_function_cache =
-      static_cast<bool>(bw_slots[2].i);
-}
-
-static void bw_FunctionLibraryRuntime_InstantiateOptions_get_allow_small_function_optimizations_045eff8b(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(
-      bw_slots[1].p)).allow_small_function_optimizations;
-}
-
-static void bw_FunctionLibraryRuntime_InstantiateOptions_set_allow_small_function_optimizations_b3a5413b(bwrt::Slot* bw_slots) {
-  (*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).allow_small_function_optimizations =
-      static_cast<bool>(bw_slots[2].i);
-}
-
-static void bw_FunctionLibraryRuntime_InstantiateOptions_get_allow_control_flow_sync_execution_1e30285d(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(
-      bw_slots[1].p)).allow_control_flow_sync_execution;
-}
-
-static void bw_FunctionLibraryRuntime_InstantiateOptions_set_allow_control_flow_sync_execution_95052ff2(bwrt::Slot* bw_slots) {
-  (*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).allow_control_flow_sync_execution =
-      static_cast<bool>(bw_slots[2].i);
-}
-
-static void bw_FunctionLibraryRuntime_InstantiateOptions_get_shape_inference_on_tfe_dialect_import_fb71f33f(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(
-      bw_slots[1].p)).shape_inference_on_tfe_dialect_import;
-}
-
-static void bw_FunctionLibraryRuntime_InstantiateOptions_set_shape_inference_on_tfe_dialect_import_df3a2f0c(bwrt::Slot* bw_slots) {
-  (*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).shape_inference_on_tfe_dialect_import =
-      static_cast<bool>(bw_slots[2].i);
-}
-
-static void bw_FunctionLibraryRuntime_InstantiateOptions_get_int_args_and_retvals_on_device_55aeddf7(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).int_args_and_retvals_on_device;
-}
-
-static void bw_FunctionLibraryRuntime_InstantiateOptions_set_int_args_and_retvals_on_device_4420dcdd(bwrt::Slot* bw_slots) {
-  (*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).int_args_and_retvals_on_device =
-      static_cast<bool>(bw_slots[2].i);
-}
-
-static void bw_FunctionLibraryRuntime_InstantiateOptions_get_function_runs_at_most_once_2c012c9c(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).function_runs_at_most_once;
-}
-
-static void bw_FunctionLibraryRuntime_InstantiateOptions_set_function_runs_at_most_once_266f0374(bwrt::Slot* bw_slots) {
-  (*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).function_runs_at_most_once =
-      static_cast<bool>(bw_slots[2].i);
-}
-
-static void bw_FunctionLibraryRuntime_InstantiateOptions_get_xla_compile_device_type_1c435be8(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address(
-      (*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).xla_compile_device_type);
-}
-
 static void bw_FunctionLibraryRuntime_InstantiateOptions_set_xla_compile_device_type_65e0c367(bwrt::Slot* bw_slots) {
   (*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).xla_compile_device_type =
       bwrt::move(*static_cast<::std::string*>(bw_slots[2].p));
-}
-
-static void bw_FunctionLibraryRuntime_InstantiateOptions_get_allow_soft_placement_d9400603(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).allow_soft_placement;
-}
-
-static void bw_FunctionLibraryRuntime_InstantiateOptions_set_allow_soft_placement_0e74e281(bwrt::Slot* bw_slots) {
-  (*static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[1].p)).allow_soft_placement =
-      static_cast<bool>(bw_slots[2].i);
 }
 
 static void bw_FunctionLibraryRuntime_InstantiateOptions_assign_09e8dd8b(bwrt::Slot* bw_slots) {
@@ -2669,103 +2738,151 @@ static void bw_FunctionLibraryRuntime_InstantiateOptions_assign_09e8dd8b(bwrt::S
       (*static_cast<const ::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_slots[2].p)));
 }
 
+static void bw_FunctionLibraryRuntime_InstantiateOptions_storage_23beaa0e(bwrt::Slot* bw_slots) {
+  {
+    auto& value2 = *reinterpret_cast<const bwrt::Same<::absl::flat_hash_map<::std::string, const ::std::vector<::std::string>*>>*>(
+        static_cast<const char*>(bw_slots[1].p) + 120);
+    if (bwrt::enters(bw_slots, value2, false)) {
+      for (auto& item2 : value2) {
+        bwrt::found(bw_slots, {bwrt::Block::Node, 0x383ad47a, true}, bwrt::address(item2), sizeof(item2));
+      }
+    }
+  }
+}
+
+static void bw_FunctionLibraryRuntime_InstantiateOptions_storage_54b99a98(bwrt::Slot* bw_slots) {
+  {
+    auto& value2 = *reinterpret_cast<const bwrt::Same<::std::unordered_map<int, ::tensorflow::DtypeAndPartialTensorShape>>*>(
+        static_cast<const char*>(bw_slots[1].p) + 144);
+    if (bwrt::enters(bw_slots, value2, false)) {
+      for (auto& item2 : value2) {
+        bwrt::found(bw_slots, {bwrt::Block::Node, 0x661a4961, true}, bwrt::address(item2), sizeof(item2));
+      }
+    }
+  }
+}
+
+static void bw_FunctionLibraryRuntime_InstantiateOptions_destruct_def78251(void* bw_object) {
+  bwrt::destruct(static_cast<::tensorflow::FunctionLibraryRuntime::InstantiateOptions*>(bw_object));
+}
+
 static constexpr bwrt::Entry bw_FunctionLibraryRuntime_InstantiateOptions_table_024dfd4a[] = {
-  {"class FunctionLibraryRuntime.InstantiateOptions | points pointer_api"},
+  {"class FunctionLibraryRuntime.InstantiateOptions | points rooms destructor_may_wait pointer_api"},
   {"@type", bw_FunctionLibraryRuntime_InstantiateOptions_type_fda455de},
   {"@destroy", bw_FunctionLibraryRuntime_InstantiateOptions_destroy_8eecad7b},
   {"@copy", bw_FunctionLibraryRuntime_InstantiateOptions_copy_bc614b52},
-  {"init __init__()", bw_FunctionLibraryRuntime_InstantiateOptions_init_5bafedb1},
-  {"get target(self: Self ref const) -> string ref | field", bw_FunctionLibraryRuntime_InstantiateOptions_get_target_21817911},
+  {"init __init__() | in_room", bw_FunctionLibraryRuntime_InstantiateOptions_init_5bafedb1},
+  {"init __init__(target: void optional, is_multi_device_function: void optional, is_component_function: void optional, input_devices: "
+      "void optional, output_devices: void optional, ret_indices: void optional, composite_devices: void optional, "
+      "input_resource_dtypes_and_shapes: void optional, lib_def: void optional, state_handle: void optional, executor_type: void optional, "
+      "create_kernels_eagerly: void optional, config_proto: void optional, optimize_graph_fn: void optional, graph_collector: void "
+      "optional, default_device_to_target: void optional, include_optimized_graph_in_debug_string: void optional, use_function_cache: void "
+      "optional, allow_small_function_optimizations: void optional, allow_control_flow_sync_execution: void optional, "
+      "shape_inference_on_tfe_dialect_import: void optional, int_args_and_retvals_on_device: void optional, function_runs_at_most_once: "
+      "void optional, xla_compile_device_type: void optional, allow_soft_placement: void optional) | by_fields"},
+  {"get target(self: Self ref const) -> string ref | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, target)},
   {"set target(self: Self ref, value: string) | field", bw_FunctionLibraryRuntime_InstantiateOptions_set_target_346ef102},
-  {"get is_multi_device_function(self: Self ref const) -> bool | field",
-      bw_FunctionLibraryRuntime_InstantiateOptions_get_is_multi_device_function_92c61d9a},
-  {"set is_multi_device_function(self: Self ref, value: bool) | field",
-      bw_FunctionLibraryRuntime_InstantiateOptions_set_is_multi_device_function_d009fbcb},
-  {"get is_component_function(self: Self ref const) -> bool | field",
-      bw_FunctionLibraryRuntime_InstantiateOptions_get_is_component_function_9e508711},
-  {"set is_component_function(self: Self ref, value: bool) | field",
-      bw_FunctionLibraryRuntime_InstantiateOptions_set_is_component_function_30828c8d},
-  {"get input_devices(self: Self ref const) -> vector<string> ref | field",
-      bw_FunctionLibraryRuntime_InstantiateOptions_get_input_devices_7c9a8b87},
+  {"get is_multi_device_function(self: Self ref const) -> bool | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, is_multi_device_function)},
+  {"set is_multi_device_function(self: Self ref, value: bool) | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, is_multi_device_function)},
+  {"get is_component_function(self: Self ref const) -> bool | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, is_component_function)},
+  {"set is_component_function(self: Self ref, value: bool) | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, is_component_function)},
+  {"get input_devices(self: Self ref const) -> vector<string> ref | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, input_devices)},
   {"set input_devices(self: Self ref, value: vector<string>) | field",
       bw_FunctionLibraryRuntime_InstantiateOptions_set_input_devices_7980905a},
-  {"get output_devices(self: Self ref const) -> vector<string> ref | field",
-      bw_FunctionLibraryRuntime_InstantiateOptions_get_output_devices_abd59174},
+  {"get output_devices(self: Self ref const) -> vector<string> ref | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, output_devices)},
   {"set output_devices(self: Self ref, value: vector<string>) | field",
       bw_FunctionLibraryRuntime_InstantiateOptions_set_output_devices_1526e6d0},
-  {"get ret_indices(self: Self ref const) -> optional<vector<int>> ref | field",
-      bw_FunctionLibraryRuntime_InstantiateOptions_get_ret_indices_87b44cd7},
+  {"get ret_indices(self: Self ref const) -> optional<vector<int>> ref | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, ret_indices)},
   {"set ret_indices(self: Self ref, value: optional<vector<int>>) | field",
       bw_FunctionLibraryRuntime_InstantiateOptions_set_ret_indices_f9b650cf},
-  {"get input_resource_dtypes_and_shapes(self: Self ref const) -> unordered_map<int,tensorflow::DtypeAndPartialTensorShape> ref | field",
-      bw_FunctionLibraryRuntime_InstantiateOptions_get_input_resource_dtypes_and_shapes_6975fbf1},
+  {"get input_resource_dtypes_and_shapes(self: Self ref const) -> unordered_map<int,tensorflow::DtypeAndPartialTensorShape> ref | field "
+      "by_offset", __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, input_resource_dtypes_and_shapes)},
   {"set input_resource_dtypes_and_shapes(self: Self ref, value: unordered_map<int,tensorflow::DtypeAndPartialTensorShape> keep pointees) | "
       "field", bw_FunctionLibraryRuntime_InstantiateOptions_set_input_resource_dtypes_and_shapes_68884bab},
   {"get lib_def(self: Self ref const) -> FunctionLibraryDefinition ptr const | field",
       bw_FunctionLibraryRuntime_InstantiateOptions_get_lib_def_253b8319},
   {"set lib_def(self: Self ref, value: FunctionLibraryDefinition ptr const keep) | field",
       bw_FunctionLibraryRuntime_InstantiateOptions_set_lib_def_a7b7dc76},
-  {"get state_handle(self: Self ref const) -> string ref | field", bw_FunctionLibraryRuntime_InstantiateOptions_get_state_handle_5fefc457},
+  {"get state_handle(self: Self ref const) -> string ref | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, state_handle)},
   {"set state_handle(self: Self ref, value: string) | field", bw_FunctionLibraryRuntime_InstantiateOptions_set_state_handle_c9f57e43},
-  {"get executor_type(self: Self ref const) -> string ref | field",
-      bw_FunctionLibraryRuntime_InstantiateOptions_get_executor_type_ac62134e},
+  {"get executor_type(self: Self ref const) -> string ref | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, executor_type)},
   {"set executor_type(self: Self ref, value: string) | field", bw_FunctionLibraryRuntime_InstantiateOptions_set_executor_type_a9780893},
-  {"get create_kernels_eagerly(self: Self ref const) -> bool | field",
-      bw_FunctionLibraryRuntime_InstantiateOptions_get_create_kernels_eagerly_aaef07be},
-  {"set create_kernels_eagerly(self: Self ref, value: bool) | field",
-      bw_FunctionLibraryRuntime_InstantiateOptions_set_create_kernels_eagerly_e0c9b5f2},
-  {"get config_proto(self: Self ref const) -> ConfigProto ref | field",
-      bw_FunctionLibraryRuntime_InstantiateOptions_get_config_proto_80069ac7},
+  {"get create_kernels_eagerly(self: Self ref const) -> bool | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, create_kernels_eagerly)},
+  {"set create_kernels_eagerly(self: Self ref, value: bool) | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, create_kernels_eagerly)},
+  {"get config_proto(self: Self ref const) -> ConfigProto ref | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, config_proto)},
   {"set config_proto(self: Self ref, value: ConfigProto const) | field",
       bw_FunctionLibraryRuntime_InstantiateOptions_set_config_proto_161c20d3},
+  {"get optimize_graph_fn(self: Self ref const) -> "
+      "function<absl::Status_[vector<string>,vector<string>,tensorflow::FunctionLibraryDefinition*,const_tensorflow::DeviceSet&,tensorflow::Device*,unique_ptr<tensorflow::Graph>*]> ref | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, optimize_graph_fn)},
+  {"set optimize_graph_fn(self: Self ref, value: "
+      "function<absl::Status_[vector<string>,vector<string>,tensorflow::FunctionLibraryDefinition*,const_tensorflow::DeviceSet&,tensorflow::Device*,unique_ptr<tensorflow::Graph>*]>) | field",
+      bw_FunctionLibraryRuntime_InstantiateOptions_set_optimize_graph_fn_8f32fc71},
   {"get graph_collector(self: Self ref const) -> GraphCollector ptr | field",
       bw_FunctionLibraryRuntime_InstantiateOptions_get_graph_collector_d2cfd41d},
   {"set graph_collector(self: Self ref, value: GraphCollector ptr keep) | field",
       bw_FunctionLibraryRuntime_InstantiateOptions_set_graph_collector_d6c5f79c},
-  {"get default_device_to_target(self: Self ref const) -> bool | field",
-      bw_FunctionLibraryRuntime_InstantiateOptions_get_default_device_to_target_010923f2},
-  {"set default_device_to_target(self: Self ref, value: bool) | field",
-      bw_FunctionLibraryRuntime_InstantiateOptions_set_default_device_to_target_43c6c5a3},
-  {"get include_optimized_graph_in_debug_string(self: Self ref const) -> bool | field",
-      bw_FunctionLibraryRuntime_InstantiateOptions_get_include_optimized_graph_in_debug_string_6a229919},
-  {"set include_optimized_graph_in_debug_string(self: Self ref, value: bool) | field",
-      bw_FunctionLibraryRuntime_InstantiateOptions_set_include_optimized_graph_in_debug_string_23a1701d},
-  {"get use_function_cache(self: Self ref const) -> bool | field",
-      bw_FunctionLibraryRuntime_InstantiateOptions_get_use_function_cache_bac772e5},
-  {"set use_function_cache(self: Self ref, value: bool) | field",
-      bw_FunctionLibraryRuntime_InstantiateOptions_set_use_function_cache_81fea8f4},
-  {"get allow_small_function_optimizations(self: Self ref const) -> bool | field",
-      bw_FunctionLibraryRuntime_InstantiateOptions_get_allow_small_function_optimizations_045eff8b},
-  {"set allow_small_function_optimizations(self: Self ref, value: bool) | field",
-      bw_FunctionLibraryRuntime_InstantiateOptions_set_allow_small_function_optimizations_b3a5413b},
-  {"get allow_control_flow_sync_execution(self: Self ref const) -> bool | field",
-      bw_FunctionLibraryRuntime_InstantiateOptions_get_allow_control_flow_sync_execution_1e30285d},
-  {"set allow_control_flow_sync_execution(self: Self ref, value: bool) | field",
-      bw_FunctionLibraryRuntime_InstantiateOptions_set_allow_control_flow_sync_execution_95052ff2},
-  {"get shape_inference_on_tfe_dialect_import(self: Self ref const) -> bool | field",
-      bw_FunctionLibraryRuntime_InstantiateOptions_get_shape_inference_on_tfe_dialect_import_fb71f33f},
-  {"set shape_inference_on_tfe_dialect_import(self: Self ref, value: bool) | field",
-      bw_FunctionLibraryRuntime_InstantiateOptions_set_shape_inference_on_tfe_dialect_import_df3a2f0c},
-  {"get int_args_and_retvals_on_device(self: Self ref const) -> bool | field",
-      bw_FunctionLibraryRuntime_InstantiateOptions_get_int_args_and_retvals_on_device_55aeddf7},
-  {"set int_args_and_retvals_on_device(self: Self ref, value: bool) | field",
-      bw_FunctionLibraryRuntime_InstantiateOptions_set_int_args_and_retvals_on_device_4420dcdd},
-  {"get function_runs_at_most_once(self: Self ref const) -> bool | field",
-      bw_FunctionLibraryRuntime_InstantiateOptions_get_function_runs_at_most_once_2c012c9c},
-  {"set function_runs_at_most_once(self: Self ref, value: bool) | field",
-      bw_FunctionLibraryRuntime_InstantiateOptions_set_function_runs_at_most_once_266f0374},
-  {"get xla_compile_device_type(self: Self ref const) -> string ref | field",
-      bw_FunctionLibraryRuntime_InstantiateOptions_get_xla_compile_device_type_1c435be8},
+  {"get default_device_to_target(self: Self ref const) -> bool | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, default_device_to_target)},
+  {"set default_device_to_target(self: Self ref, value: bool) | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, default_device_to_target)},
+  {"get include_optimized_graph_in_debug_string(self: Self ref const) -> bool | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, include_optimized_graph_in_debug_string)},
+  {"set include_optimized_graph_in_debug_string(self: Self ref, value: bool) | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, include_optimized_graph_in_debug_string)},
+  {"get use_function_cache(self: Self ref const) -> bool | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, use_function_cache)},
+  {"set use_function_cache(self: Self ref, value: bool) | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, use_function_cache)},
+  {"get allow_small_function_optimizations(self: Self ref const) -> bool | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, allow_small_function_optimizations)},
+  {"set allow_small_function_optimizations(self: Self ref, value: bool) | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, allow_small_function_optimizations)},
+  {"get allow_control_flow_sync_execution(self: Self ref const) -> bool | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, allow_control_flow_sync_execution)},
+  {"set allow_control_flow_sync_execution(self: Self ref, value: bool) | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, allow_control_flow_sync_execution)},
+  {"get shape_inference_on_tfe_dialect_import(self: Self ref const) -> bool | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, shape_inference_on_tfe_dialect_import)},
+  {"set shape_inference_on_tfe_dialect_import(self: Self ref, value: bool) | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, shape_inference_on_tfe_dialect_import)},
+  {"get int_args_and_retvals_on_device(self: Self ref const) -> bool | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, int_args_and_retvals_on_device)},
+  {"set int_args_and_retvals_on_device(self: Self ref, value: bool) | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, int_args_and_retvals_on_device)},
+  {"get function_runs_at_most_once(self: Self ref const) -> bool | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, function_runs_at_most_once)},
+  {"set function_runs_at_most_once(self: Self ref, value: bool) | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, function_runs_at_most_once)},
+  {"get xla_compile_device_type(self: Self ref const) -> string ref | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, xla_compile_device_type)},
   {"set xla_compile_device_type(self: Self ref, value: string) | field",
       bw_FunctionLibraryRuntime_InstantiateOptions_set_xla_compile_device_type_65e0c367},
-  {"get allow_soft_placement(self: Self ref const) -> bool | field",
-      bw_FunctionLibraryRuntime_InstantiateOptions_get_allow_soft_placement_d9400603},
-  {"set allow_soft_placement(self: Self ref, value: bool) | field",
-      bw_FunctionLibraryRuntime_InstantiateOptions_set_allow_soft_placement_0e74e281},
+  {"get allow_soft_placement(self: Self ref const) -> bool | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, allow_soft_placement)},
+  {"set allow_soft_placement(self: Self ref, value: bool) | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::InstantiateOptions, allow_soft_placement)},
   {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
       bw_FunctionLibraryRuntime_InstantiateOptions_assign_09e8dd8b},
   {"value "
       "_offsets='target:0,is_multi_device_function:32,is_component_function:33,input_devices:40,output_devices:64,ret_indices:88,composite_devices:120,input_resource_dtypes_and_shapes:144,lib_def:200,state_handle:208,executor_type:240,create_kernels_eagerly:272,config_proto:280,optimize_graph_fn:480,graph_collector:512,default_device_to_target:520,include_optimized_graph_in_debug_string:521,use_function_cache:522,allow_small_function_optimizations:523,allow_control_flow_sync_execution:524,shape_inference_on_tfe_dialect_import:525,int_args_and_retvals_on_device:526,function_runs_at_most_once:527,xla_compile_device_type:528,allow_soft_placement:560'"},
+  {"@storage points", bw_FunctionLibraryRuntime_InstantiateOptions_storage_23beaa0e},
+  {"@storage points", bw_FunctionLibraryRuntime_InstantiateOptions_storage_54b99a98},
+  {"@destruct", bw_FunctionLibraryRuntime_InstantiateOptions_destruct_def78251},
+  {"skipped composite_devices="},
   {},
 };
 
@@ -2781,28 +2898,20 @@ static void bw_FunctionLibraryRuntime_Options_destroy_3d3e6719(void* bw_object) 
 }
 
 static void bw_FunctionLibraryRuntime_Options_copy_45e9b4e7(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::FunctionLibraryRuntime::Options(
+  bw_slots[0].p = ::new (bw_slots[0]) ::tensorflow::FunctionLibraryRuntime::Options(
       *static_cast<const ::tensorflow::FunctionLibraryRuntime::Options*>(bw_slots[1].p));
 }
 
 static void bw_FunctionLibraryRuntime_Options_init_626680e7(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::FunctionLibraryRuntime::Options(static_cast<long>(bw_slots[1].i));
+  bw_slots[0].p = ::new (bw_slots[0]) ::tensorflow::FunctionLibraryRuntime::Options(static_cast<long>(bw_slots[1].i));
 }
 
 static void bw_FunctionLibraryRuntime_Options_init_69720bad(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::FunctionLibraryRuntime::Options();
+  bw_slots[0].p = ::new (bw_slots[0]) ::tensorflow::FunctionLibraryRuntime::Options();
 }
 
 static void bw_FunctionLibraryRuntime_Options_DebugString_e939b5db(bwrt::Slot* bw_slots) {
   new (bw_slots[0].p) ::std::string((*static_cast<const ::tensorflow::FunctionLibraryRuntime::Options*>(bw_slots[1].p)).DebugString());
-}
-
-static void bw_FunctionLibraryRuntime_Options_get_step_id_6f35a4c8(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::tensorflow::FunctionLibraryRuntime::Options*>(bw_slots[1].p)).step_id;
-}
-
-static void bw_FunctionLibraryRuntime_Options_get_op_id_28c54ebc(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::FunctionLibraryRuntime::Options*>(bw_slots[1].p)).op_id);
 }
 
 static void bw_FunctionLibraryRuntime_Options_set_op_id_ae4aa839(bwrt::Slot* bw_slots) {
@@ -2864,10 +2973,6 @@ static void bw_FunctionLibraryRuntime_Options_set_coordination_service_agent_e21
       static_cast<::tsl::CoordinationServiceAgent*>(bw_slots[2].p);
 }
 
-static void bw_FunctionLibraryRuntime_Options_get_stack_trace_414a9548(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::FunctionLibraryRuntime::Options*>(bw_slots[1].p)).stack_trace);
-}
-
 static void bw_FunctionLibraryRuntime_Options_set_stack_trace_74efcf15(bwrt::Slot* bw_slots) {
   (*static_cast<::tensorflow::FunctionLibraryRuntime::Options*>(bw_slots[1].p)).stack_trace =
       bwrt::move(*static_cast<::std::optional<::tensorflow::ManagedStackTrace>*>(bw_slots[2].p));
@@ -2877,25 +2982,9 @@ static void bw_FunctionLibraryRuntime_Options_get_runner_8caa9081(bwrt::Slot* bw
   bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::FunctionLibraryRuntime::Options*>(bw_slots[1].p)).runner);
 }
 
-static void bw_FunctionLibraryRuntime_Options_get_remote_execution_04cdb893(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::tensorflow::FunctionLibraryRuntime::Options*>(bw_slots[1].p)).remote_execution;
-}
-
-static void bw_FunctionLibraryRuntime_Options_set_remote_execution_b7ad1d9e(bwrt::Slot* bw_slots) {
-  (*static_cast<::tensorflow::FunctionLibraryRuntime::Options*>(bw_slots[1].p)).remote_execution = static_cast<bool>(bw_slots[2].i);
-}
-
-static void bw_FunctionLibraryRuntime_Options_get_source_device_d6d0eecb(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::FunctionLibraryRuntime::Options*>(bw_slots[1].p)).source_device);
-}
-
 static void bw_FunctionLibraryRuntime_Options_set_source_device_0b5f1e5d(bwrt::Slot* bw_slots) {
   (*static_cast<::tensorflow::FunctionLibraryRuntime::Options*>(bw_slots[1].p)).source_device =
       bwrt::move(*static_cast<::std::string*>(bw_slots[2].p));
-}
-
-static void bw_FunctionLibraryRuntime_Options_get_args_alloc_attrs_ab0f107e(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::FunctionLibraryRuntime::Options*>(bw_slots[1].p)).args_alloc_attrs);
 }
 
 static void bw_FunctionLibraryRuntime_Options_set_args_alloc_attrs_186fb573(bwrt::Slot* bw_slots) {
@@ -2903,37 +2992,9 @@ static void bw_FunctionLibraryRuntime_Options_set_args_alloc_attrs_186fb573(bwrt
       bwrt::move(*static_cast<::std::vector<::tsl::AllocatorAttributes>*>(bw_slots[2].p));
 }
 
-static void bw_FunctionLibraryRuntime_Options_get_rets_alloc_attrs_e65dcc87(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::FunctionLibraryRuntime::Options*>(bw_slots[1].p)).rets_alloc_attrs);
-}
-
 static void bw_FunctionLibraryRuntime_Options_set_rets_alloc_attrs_553d698a(bwrt::Slot* bw_slots) {
   (*static_cast<::tensorflow::FunctionLibraryRuntime::Options*>(bw_slots[1].p)).rets_alloc_attrs =
       bwrt::move(*static_cast<::std::vector<::tsl::AllocatorAttributes>*>(bw_slots[2].p));
-}
-
-static void bw_FunctionLibraryRuntime_Options_get_create_rendezvous_ddb15f1c(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::tensorflow::FunctionLibraryRuntime::Options*>(bw_slots[1].p)).create_rendezvous;
-}
-
-static void bw_FunctionLibraryRuntime_Options_set_create_rendezvous_cea3c556(bwrt::Slot* bw_slots) {
-  (*static_cast<::tensorflow::FunctionLibraryRuntime::Options*>(bw_slots[1].p)).create_rendezvous = static_cast<bool>(bw_slots[2].i);
-}
-
-static void bw_FunctionLibraryRuntime_Options_get_allow_dead_tensors_77c0d84a(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::tensorflow::FunctionLibraryRuntime::Options*>(bw_slots[1].p)).allow_dead_tensors;
-}
-
-static void bw_FunctionLibraryRuntime_Options_set_allow_dead_tensors_6d8c168d(bwrt::Slot* bw_slots) {
-  (*static_cast<::tensorflow::FunctionLibraryRuntime::Options*>(bw_slots[1].p)).allow_dead_tensors = static_cast<bool>(bw_slots[2].i);
-}
-
-static void bw_FunctionLibraryRuntime_Options_get_run_all_kernels_inline_b9ace05c(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::tensorflow::FunctionLibraryRuntime::Options*>(bw_slots[1].p)).run_all_kernels_inline;
-}
-
-static void bw_FunctionLibraryRuntime_Options_set_run_all_kernels_inline_07270f90(bwrt::Slot* bw_slots) {
-  (*static_cast<::tensorflow::FunctionLibraryRuntime::Options*>(bw_slots[1].p)).run_all_kernels_inline = static_cast<bool>(bw_slots[2].i);
 }
 
 static void bw_FunctionLibraryRuntime_Options_get_user_intra_op_threadpool_cae0365e(bwrt::Slot* bw_slots) {
@@ -2945,16 +3006,41 @@ static void bw_FunctionLibraryRuntime_Options_set_user_intra_op_threadpool_a06b2
       static_cast<::tsl::thread::ThreadPoolInterface*>(bw_slots[2].p);
 }
 
+static void bw_FunctionLibraryRuntime_Options_storage_670955b7(bwrt::Slot* bw_slots) {
+  {
+    auto& value2 = *reinterpret_cast<const bwrt::Same<::std::optional<::tensorflow::ManagedStackTrace>>*>(
+        static_cast<const char*>(bw_slots[1].p) + 72);
+    if (value2) {
+      bwrt::found(bw_slots, {bwrt::Block::Inline, 0xef8d9104, true}, bwrt::address(*value2), sizeof(*value2));
+      {
+        auto& value4 = *reinterpret_cast<const bwrt::Same<::std::shared_ptr<::tensorflow::CapturedStackTrace>>*>(
+            static_cast<const char*>(bwrt::address(*value2)) + 8);
+        if (value4) {
+          bwrt::found(bw_slots, {bwrt::Block::Shared, 0x2aa30d1, true}, bwrt::address(*value4), sizeof(*value4));
+          ::std::weak_ptr<const void> sharers = value4;
+          bwrt::found_sharers(bw_slots, &sharers);
+        }
+      }
+    }
+  }
+}
+
+static void bw_FunctionLibraryRuntime_Options_destruct_7df850ef(void* bw_object) {
+  bwrt::destruct(static_cast<::tensorflow::FunctionLibraryRuntime::Options*>(bw_object));
+}
+
 static constexpr bwrt::Entry bw_FunctionLibraryRuntime_Options_table_6006dcda[] = {
-  {"class FunctionLibraryRuntime.Options | points pointer_api"},
+  {"class FunctionLibraryRuntime.Options | points rooms destructor_may_wait pointer_api"},
   {"@type", bw_FunctionLibraryRuntime_Options_type_042caa6b},
   {"@destroy", bw_FunctionLibraryRuntime_Options_destroy_3d3e6719},
   {"@copy", bw_FunctionLibraryRuntime_Options_copy_45e9b4e7},
-  {"init __init__(step_id: i64)", bw_FunctionLibraryRuntime_Options_init_626680e7},
-  {"init __init__()", bw_FunctionLibraryRuntime_Options_init_69720bad},
-  {"method DebugString(self: Self ref const) -> string", bw_FunctionLibraryRuntime_Options_DebugString_e939b5db},
-  {"get step_id(self: Self ref const) -> i64 | field", bw_FunctionLibraryRuntime_Options_get_step_id_6f35a4c8},
-  {"get op_id(self: Self ref const) -> optional<long> ref | field", bw_FunctionLibraryRuntime_Options_get_op_id_28c54ebc},
+  {"init __init__(step_id: i64) | may_wait in_room", bw_FunctionLibraryRuntime_Options_init_626680e7},
+  {"init __init__() | may_wait in_room", bw_FunctionLibraryRuntime_Options_init_69720bad},
+  {"method DebugString(self: Self ref const) -> string | may_wait", bw_FunctionLibraryRuntime_Options_DebugString_e939b5db},
+  {"get step_id(self: Self ref const) -> i64 | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::Options, step_id)},
+  {"get op_id(self: Self ref const) -> optional<long> ref | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::Options, op_id)},
   {"set op_id(self: Self ref, value: optional<long>) | field", bw_FunctionLibraryRuntime_Options_set_op_id_ae4aa839},
   {"get rendezvous(self: Self ref const) -> RendezvousInterface ptr | field", bw_FunctionLibraryRuntime_Options_get_rendezvous_7baecca9},
   {"set rendezvous(self: Self ref, value: RendezvousInterface ptr keep) | field",
@@ -2979,38 +3065,47 @@ static constexpr bwrt::Entry bw_FunctionLibraryRuntime_Options_table_6006dcda[] 
       bw_FunctionLibraryRuntime_Options_get_coordination_service_agent_e1773068},
   {"set coordination_service_agent(self: Self ref, value: CoordinationServiceAgent ptr keep) | field",
       bw_FunctionLibraryRuntime_Options_set_coordination_service_agent_e216e680},
-  {"get stack_trace(self: Self ref const) -> optional<tensorflow::ManagedStackTrace> ref | field",
-      bw_FunctionLibraryRuntime_Options_get_stack_trace_414a9548},
+  {"get stack_trace(self: Self ref const) -> optional<tensorflow::ManagedStackTrace> ref | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::Options, stack_trace)},
   {"set stack_trace(self: Self ref, value: optional<tensorflow::ManagedStackTrace> keep pointees) | field",
       bw_FunctionLibraryRuntime_Options_set_stack_trace_74efcf15},
   {"get runner(self: Self ref const) -> function<void_[function<void_[]>]> ptr | field",
       bw_FunctionLibraryRuntime_Options_get_runner_8caa9081},
-  {"get remote_execution(self: Self ref const) -> bool | field", bw_FunctionLibraryRuntime_Options_get_remote_execution_04cdb893},
-  {"set remote_execution(self: Self ref, value: bool) | field", bw_FunctionLibraryRuntime_Options_set_remote_execution_b7ad1d9e},
-  {"get source_device(self: Self ref const) -> string ref | field", bw_FunctionLibraryRuntime_Options_get_source_device_d6d0eecb},
+  {"get remote_execution(self: Self ref const) -> bool | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::Options, remote_execution)},
+  {"set remote_execution(self: Self ref, value: bool) | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::Options, remote_execution)},
+  {"get source_device(self: Self ref const) -> string ref | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::Options, source_device)},
   {"set source_device(self: Self ref, value: string) | field", bw_FunctionLibraryRuntime_Options_set_source_device_0b5f1e5d},
-  {"get args_alloc_attrs(self: Self ref const) -> vector<tsl::AllocatorAttributes> ref | field",
-      bw_FunctionLibraryRuntime_Options_get_args_alloc_attrs_ab0f107e},
+  {"get args_alloc_attrs(self: Self ref const) -> vector<tsl::AllocatorAttributes> ref | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::Options, args_alloc_attrs)},
   {"set args_alloc_attrs(self: Self ref, value: vector<tsl::AllocatorAttributes>) | field",
       bw_FunctionLibraryRuntime_Options_set_args_alloc_attrs_186fb573},
-  {"get rets_alloc_attrs(self: Self ref const) -> vector<tsl::AllocatorAttributes> ref | field",
-      bw_FunctionLibraryRuntime_Options_get_rets_alloc_attrs_e65dcc87},
+  {"get rets_alloc_attrs(self: Self ref const) -> vector<tsl::AllocatorAttributes> ref | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::Options, rets_alloc_attrs)},
   {"set rets_alloc_attrs(self: Self ref, value: vector<tsl::AllocatorAttributes>) | field",
       bw_FunctionLibraryRuntime_Options_set_rets_alloc_attrs_553d698a},
-  {"get create_rendezvous(self: Self ref const) -> bool | field", bw_FunctionLibraryRuntime_Options_get_create_rendezvous_ddb15f1c},
-  {"set create_rendezvous(self: Self ref, value: bool) | field", bw_FunctionLibraryRuntime_Options_set_create_rendezvous_cea3c556},
-  {"get allow_dead_tensors(self: Self ref const) -> bool | field", bw_FunctionLibraryRuntime_Options_get_allow_dead_tensors_77c0d84a},
-  {"set allow_dead_tensors(self: Self ref, value: bool) | field", bw_FunctionLibraryRuntime_Options_set_allow_dead_tensors_6d8c168d},
-  {"get run_all_kernels_inline(self: Self ref const) -> bool | field",
-      bw_FunctionLibraryRuntime_Options_get_run_all_kernels_inline_b9ace05c},
-  {"set run_all_kernels_inline(self: Self ref, value: bool) | field",
-      bw_FunctionLibraryRuntime_Options_set_run_all_kernels_inline_07270f90},
+  {"get create_rendezvous(self: Self ref const) -> bool | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::Options, create_rendezvous)},
+  {"set create_rendezvous(self: Self ref, value: bool) | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::Options, create_rendezvous)},
+  {"get allow_dead_tensors(self: Self ref const) -> bool | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::Options, allow_dead_tensors)},
+  {"set allow_dead_tensors(self: Self ref, value: bool) | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::Options, allow_dead_tensors)},
+  {"get run_all_kernels_inline(self: Self ref const) -> bool | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::Options, run_all_kernels_inline)},
+  {"set run_all_kernels_inline(self: Self ref, value: bool) | field by_offset",
+      __builtin_offsetof(::tensorflow::FunctionLibraryRuntime::Options, run_all_kernels_inline)},
   {"get user_intra_op_threadpool(self: Self ref const) -> thread.ThreadPoolInterface ptr | field",
       bw_FunctionLibraryRuntime_Options_get_user_intra_op_threadpool_cae0365e},
   {"set user_intra_op_threadpool(self: Self ref, value: thread.ThreadPoolInterface ptr keep) | field",
       bw_FunctionLibraryRuntime_Options_set_user_intra_op_threadpool_a06b2f76},
   {"value "
       "_offsets='step_id:0,op_id:8,rendezvous:24,cancellation_manager:32,collective_executor:40,step_container:48,stats_collector:56,coordination_service_agent:64,stack_trace:72,runner:104,remote_execution:112,source_device:120,args_alloc_attrs:152,rets_alloc_attrs:176,create_rendezvous:200,allow_dead_tensors:201,run_all_kernels_inline:202,user_intra_op_threadpool:208'"},
+  {"@storage points", bw_FunctionLibraryRuntime_Options_storage_670955b7},
+  {"@destruct", bw_FunctionLibraryRuntime_Options_destruct_7df850ef},
   {},
 };
 
@@ -3103,7 +3198,7 @@ static void bw_FunctionRecord_storage_6501beed(bwrt::Slot* bw_slots) {
 }
 
 static constexpr bwrt::Entry bw_FunctionRecord_table_5f8dfdcd[] = {
-  {"class FunctionRecord | points mutates locks virtual_destructor custom_deleter pointer_api"},
+  {"class FunctionRecord | points mutates locks heap destructor_may_wait virtual_destructor custom_deleter pointer_api"},
   {"@type", bw_FunctionRecord_type_840d9613},
   {"@destroy", bw_FunctionRecord_destroy_584637d0},
   {"@retain", bw_FunctionRecord_retain_eb27f7f2},
@@ -3112,15 +3207,18 @@ static constexpr bwrt::Entry bw_FunctionRecord_table_5f8dfdcd[] = {
   {"@downcast core.RefCounted", bw_FunctionRecord_downcast_3e61fc16},
   {"init __init__(fdef: FunctionDef const keep open='tensorflow::FunctionRecord::FunctionRecord/params.fdef.keep', stack_traces: "
       "absl::flat_hash_map<string,shared_ptr<tensorflow::AbstractStackTrace>> keep "
-      "open='tensorflow::FunctionRecord::FunctionRecord/params.stack_traces.keep', finalized: bool)", bw_FunctionRecord_init_4e6d538b},
-  {"method finalize(self: Self ref moves inferred='tensorflow::FunctionRecord::finalize/self.moves')", bw_FunctionRecord_finalize_d31c181b},
-  {"method mutable_fdef(self: Self ref moves inferred='tensorflow::FunctionRecord::mutable_fdef/self.moves') -> FunctionDef ptr",
+      "open='tensorflow::FunctionRecord::FunctionRecord/params.stack_traces.keep', finalized: bool) | may_wait braces",
+      bw_FunctionRecord_init_4e6d538b},
+  {"method finalize(self: Self ref moves inferred='tensorflow::FunctionRecord::finalize/self.moves') | may_wait",
+      bw_FunctionRecord_finalize_d31c181b},
+  {"method mutable_fdef(self: Self ref moves inferred='tensorflow::FunctionRecord::mutable_fdef/self.moves') -> FunctionDef ptr | may_wait",
       bw_FunctionRecord_mutable_fdef_2fd7c916},
-  {"method fdef(self: Self ref const) -> FunctionDef ref const", bw_FunctionRecord_fdef_20c3546d},
-  {"method stack_traces(self: Self ref const) -> absl::flat_hash_map<string,shared_ptr<tensorflow::AbstractStackTrace>> ref const",
-      bw_FunctionRecord_stack_traces_f56e228f},
-  {"method op_registration_data(self: Self ref const) -> OpRegistrationData ref const", bw_FunctionRecord_op_registration_data_c57516fa},
-  {"method finalized(self: Self ref const) -> bool", bw_FunctionRecord_finalized_2814bff0},
+  {"method fdef(self: Self ref const) -> FunctionDef ref const | may_wait", bw_FunctionRecord_fdef_20c3546d},
+  {"method stack_traces(self: Self ref const) -> absl::flat_hash_map<string,shared_ptr<tensorflow::AbstractStackTrace>> ref const | "
+      "may_wait", bw_FunctionRecord_stack_traces_f56e228f},
+  {"method op_registration_data(self: Self ref const) -> OpRegistrationData ref const | may_wait",
+      bw_FunctionRecord_op_registration_data_c57516fa},
+  {"method finalized(self: Self ref const) -> bool | may_wait", bw_FunctionRecord_finalized_2814bff0},
   {"@storage points", bw_FunctionRecord_storage_6501beed},
   {},
 };
@@ -3273,7 +3371,8 @@ static void bw_FunctionSpec_GetCachedSize_99c1caaf(bwrt::Slot* bw_slots) {
 }
 
 static void bw_FunctionSpec_GetMetadata_67b0b35f(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::FunctionSpec*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::FunctionSpec*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_FunctionSpec_JitCompile_IsValid_64a64fa3(bwrt::Slot* bw_slots) {
@@ -3436,7 +3535,7 @@ static void bw_FunctionSpec_internal_default_instance_3aa63e1a(bwrt::Slot* bw_sl
 }
 
 static constexpr bwrt::Entry bw_FunctionSpec_table_ccf0e487[] = {
-  {"class FunctionSpec | mutates virtual_destructor pointer_api"},
+  {"class FunctionSpec | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_FunctionSpec_type_c1b8aa22},
   {"@destroy", bw_FunctionSpec_destroy_b51786ce},
   {"@copy", bw_FunctionSpec_copy_807db4ae},
@@ -3445,53 +3544,58 @@ static constexpr bwrt::Entry bw_FunctionSpec_table_ccf0e487[] = {
   {"@destroy_array", bw_FunctionSpec_destroy_array_bdf72c6d},
   {"@dynamic", bw_FunctionSpec_dynamic_befbb863},
   {"@base protobuf.Message", bw_FunctionSpec_base_d139ab57},
-  {"init __init__(from_: Self ref const)", bw_FunctionSpec_init_e245cdb0},
-  {"init __init__()", bw_FunctionSpec_init_e1323e41},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_FunctionSpec_assign_bfc51999},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_FunctionSpec_move_assign_e1d67267},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_FunctionSpec_unknown_fields_083975f6},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_FunctionSpec_mutable_unknown_fields_7e8688a2},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_FunctionSpec_descriptor_74f86094},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_FunctionSpec_GetDescriptor_6691e801},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_FunctionSpec_GetReflection_932e8833},
+  {"init __init__(from_: Self ref const) | may_wait", bw_FunctionSpec_init_e245cdb0},
+  {"init __init__() | may_wait", bw_FunctionSpec_init_e1323e41},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_FunctionSpec_assign_bfc51999},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_FunctionSpec_move_assign_e1d67267},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait", bw_FunctionSpec_unknown_fields_083975f6},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
+      bw_FunctionSpec_mutable_unknown_fields_7e8688a2},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_FunctionSpec_descriptor_74f86094},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_FunctionSpec_GetDescriptor_6691e801},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_FunctionSpec_GetReflection_932e8833},
   {"def default_instance() -> Self ref const", bw_FunctionSpec_default_instance_de58ceec},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_FunctionSpec_Swap_c7843957},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_FunctionSpec_UnsafeArenaSwap_78afbb4b},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_FunctionSpec_Swap_c7843957},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
+      bw_FunctionSpec_UnsafeArenaSwap_78afbb4b},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_FunctionSpec_New_63ebe43a},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_FunctionSpec_CopyFrom_7f2186b8},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_FunctionSpec_CopyFrom_602bb000},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_FunctionSpec_MergeFrom_278bf059},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_FunctionSpec_MergeFrom_b77ec898},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_FunctionSpec_CopyFrom_7f2186b8},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_FunctionSpec_CopyFrom_602bb000},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_FunctionSpec_MergeFrom_278bf059},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_FunctionSpec_MergeFrom_b77ec898},
   {"method IsInitialized(self: Self ref const) -> bool", bw_FunctionSpec_IsInitialized_82830177},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_FunctionSpec_Clear_a3532f1c},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_FunctionSpec_ByteSizeLong_f81f4921},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_FunctionSpec_Clear_a3532f1c},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_FunctionSpec_ByteSizeLong_f81f4921},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_FunctionSpec_GetCachedSize_99c1caaf},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_FunctionSpec_GetMetadata_67b0b35f},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_FunctionSpec_GetMetadata_67b0b35f},
   {"def JitCompile_IsValid(value: i32) -> bool", bw_FunctionSpec_JitCompile_IsValid_64a64fa3},
-  {"def JitCompile_descriptor() -> protobuf.EnumDescriptor ptr const", bw_FunctionSpec_JitCompile_descriptor_101d63d4},
-  {"def JitCompile_Parse(name: strview, value: FunctionSpec_JitCompile out) -> bool", bw_FunctionSpec_JitCompile_Parse_d9a3b13e},
+  {"def JitCompile_descriptor() -> protobuf.EnumDescriptor ptr const | may_wait", bw_FunctionSpec_JitCompile_descriptor_101d63d4},
+  {"def JitCompile_Parse(name: strview, value: FunctionSpec_JitCompile out) -> bool | may_wait", bw_FunctionSpec_JitCompile_Parse_d9a3b13e},
   {"method has_fullargspec(self: Self ref const) -> bool", bw_FunctionSpec_has_fullargspec_192755ab},
-  {"method clear_fullargspec(self: Self ref invalidates)", bw_FunctionSpec_clear_fullargspec_1cc51278},
+  {"method clear_fullargspec(self: Self ref invalidates) | may_wait", bw_FunctionSpec_clear_fullargspec_1cc51278},
   {"method fullargspec(self: Self ref const) -> StructuredValue ref const", bw_FunctionSpec_fullargspec_439f7b45},
-  {"method release_fullargspec(self: Self ref invalidates) -> StructuredValue ptr depends owned",
+  {"method release_fullargspec(self: Self ref invalidates) -> StructuredValue ptr depends owned | may_wait",
       bw_FunctionSpec_release_fullargspec_d282962a},
-  {"method mutable_fullargspec(self: Self ref) -> StructuredValue ptr", bw_FunctionSpec_mutable_fullargspec_82b7eb85},
-  {"method set_allocated_fullargspec(self: Self ref invalidates, value: StructuredValue ptr consumed)",
+  {"method mutable_fullargspec(self: Self ref) -> StructuredValue ptr | may_wait", bw_FunctionSpec_mutable_fullargspec_82b7eb85},
+  {"method set_allocated_fullargspec(self: Self ref invalidates, value: StructuredValue ptr consumed) | may_wait",
       bw_FunctionSpec_set_allocated_fullargspec_a24dfc00},
-  {"method unsafe_arena_set_allocated_fullargspec(self: Self ref invalidates, value: StructuredValue ptr consumed)",
+  {"method unsafe_arena_set_allocated_fullargspec(self: Self ref invalidates, value: StructuredValue ptr consumed) | may_wait",
       bw_FunctionSpec_unsafe_arena_set_allocated_fullargspec_34a7637e},
   {"method unsafe_arena_release_fullargspec(self: Self ref invalidates) -> StructuredValue ptr depends owned",
       bw_FunctionSpec_unsafe_arena_release_fullargspec_9ce95974},
   {"method has_input_signature(self: Self ref const) -> bool", bw_FunctionSpec_has_input_signature_00bc485d},
-  {"method clear_input_signature(self: Self ref invalidates)", bw_FunctionSpec_clear_input_signature_13f0597d},
+  {"method clear_input_signature(self: Self ref invalidates) | may_wait", bw_FunctionSpec_clear_input_signature_13f0597d},
   {"method input_signature(self: Self ref const) -> StructuredValue ref const", bw_FunctionSpec_input_signature_00fb469b},
-  {"method release_input_signature(self: Self ref invalidates) -> StructuredValue ptr depends owned",
+  {"method release_input_signature(self: Self ref invalidates) -> StructuredValue ptr depends owned | may_wait",
       bw_FunctionSpec_release_input_signature_101accd7},
-  {"method mutable_input_signature(self: Self ref) -> StructuredValue ptr", bw_FunctionSpec_mutable_input_signature_23ba5064},
-  {"method set_allocated_input_signature(self: Self ref invalidates, value: StructuredValue ptr consumed)",
+  {"method mutable_input_signature(self: Self ref) -> StructuredValue ptr | may_wait", bw_FunctionSpec_mutable_input_signature_23ba5064},
+  {"method set_allocated_input_signature(self: Self ref invalidates, value: StructuredValue ptr consumed) | may_wait",
       bw_FunctionSpec_set_allocated_input_signature_963a55f8},
-  {"method unsafe_arena_set_allocated_input_signature(self: Self ref invalidates, value: StructuredValue ptr consumed)",
+  {"method unsafe_arena_set_allocated_input_signature(self: Self ref invalidates, value: StructuredValue ptr consumed) | may_wait",
       bw_FunctionSpec_unsafe_arena_set_allocated_input_signature_6a1cd510},
   {"method unsafe_arena_release_input_signature(self: Self ref invalidates) -> StructuredValue ptr depends owned",
       bw_FunctionSpec_unsafe_arena_release_input_signature_a5a21e23},
@@ -3513,8 +3617,9 @@ static constexpr bwrt::Entry bw_FunctionSpec_table_ccf0e487[] = {
   {"value kInputSignatureFieldNumber=5"},
   {"value kIsMethodFieldNumber=2"},
   {"value kJitCompileFieldNumber=6"},
-  {"def InitAsDefaultInstance()", bw_FunctionSpec_InitAsDefaultInstance_6960d991},
+  {"def InitAsDefaultInstance() | may_wait", bw_FunctionSpec_InitAsDefaultInstance_6960d991},
   {"def internal_default_instance() -> Self ptr const", bw_FunctionSpec_internal_default_instance_3aa63e1a},
+  {"skipped InternalGenerateClassData_,JitCompile_Name,_InternalSerialize="},
   {},
 };
 
@@ -3561,26 +3666,14 @@ static void bw_InstantiationResult_init_f435f09c(bwrt::Slot* bw_slots) {
   bw_slots[0].p = new ::tensorflow::InstantiationResult();
 }
 
-static void bw_InstantiationResult_get_arg_types_50dcf5db(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::InstantiationResult*>(bw_slots[1].p)).arg_types);
-}
-
 static void bw_InstantiationResult_set_arg_types_24a881b6(bwrt::Slot* bw_slots) {
   (*static_cast<::tensorflow::InstantiationResult*>(bw_slots[1].p)).arg_types =
       bwrt::move(*static_cast<::absl::InlinedVector<::tensorflow::DataType, 4>*>(bw_slots[2].p));
 }
 
-static void bw_InstantiationResult_get_ret_types_0227a142(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::InstantiationResult*>(bw_slots[1].p)).ret_types);
-}
-
 static void bw_InstantiationResult_set_ret_types_7653d52f(bwrt::Slot* bw_slots) {
   (*static_cast<::tensorflow::InstantiationResult*>(bw_slots[1].p)).ret_types =
       bwrt::move(*static_cast<::absl::InlinedVector<::tensorflow::DataType, 4>*>(bw_slots[2].p));
-}
-
-static void bw_InstantiationResult_get_nodes_40dce66d(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::InstantiationResult*>(bw_slots[1].p)).nodes);
 }
 
 static void bw_InstantiationResult_set_nodes_dbe7945f(bwrt::Slot* bw_slots) {
@@ -3593,24 +3686,62 @@ static void bw_InstantiationResult_assign_9f24baf1(bwrt::Slot* bw_slots) {
       (*static_cast<const ::tensorflow::InstantiationResult*>(bw_slots[2].p)));
 }
 
+static void bw_InstantiationResult_storage_c848c572(bwrt::Slot* bw_slots) {
+  {
+    auto& value2 = *reinterpret_cast<const bwrt::Same<::absl::InlinedVector<::tensorflow::DataType, 4>>*>(
+        static_cast<const char*>(bw_slots[1].p) + 0);
+    if (bwrt::enters(bw_slots, value2, false)) {
+      for (auto& item2 : value2) {
+        bwrt::found(bw_slots, {bwrt::Block::Item, 0x1b5d042d, false}, bwrt::address(item2), sizeof(item2));
+      }
+    }
+  }
+}
+
+static void bw_InstantiationResult_storage_bf4ff5e4(bwrt::Slot* bw_slots) {
+  {
+    auto& value2 = *reinterpret_cast<const bwrt::Same<::absl::InlinedVector<::tensorflow::DataType, 4>>*>(
+        static_cast<const char*>(bw_slots[1].p) + 24);
+    if (bwrt::enters(bw_slots, value2, false)) {
+      for (auto& item2 : value2) {
+        bwrt::found(bw_slots, {bwrt::Block::Item, 0x1b5d042d, false}, bwrt::address(item2), sizeof(item2));
+      }
+    }
+  }
+}
+
+static void bw_InstantiationResult_storage_2646a45e(bwrt::Slot* bw_slots) {
+  {
+    auto& value2 = *reinterpret_cast<const bwrt::Same<::std::vector<::tensorflow::NodeDef>>*>(static_cast<const char*>(bw_slots[1].p) + 48);
+    bwrt::found(bw_slots, {bwrt::Block::Array, 0x2cb65381, true}, value2.data(), sizeof(*value2.data()), value2.size());
+  }
+}
+
 static constexpr bwrt::Entry bw_InstantiationResult_table_701c6a96[] = {
-  {"class InstantiationResult | points pointer_api"},
+  {"class InstantiationResult | points mutates heap destructor_may_wait pointer_api"},
   {"@type", bw_InstantiationResult_type_a434b2c9},
   {"@destroy", bw_InstantiationResult_destroy_76b5eeb8},
   {"@copy", bw_InstantiationResult_copy_e5f1ac45},
   {"init __init__(arg_types: DataTypeVector keep pointees "
       "open='tensorflow::InstantiationResult::InstantiationResult/params.arg_types.keep', ret_types: DataTypeVector keep pointees "
       "open='tensorflow::InstantiationResult::InstantiationResult/params.ret_types.keep', nodes: vector<tensorflow::NodeDef> keep pointees "
-      "open='tensorflow::InstantiationResult::InstantiationResult/params.nodes.keep')", bw_InstantiationResult_init_237fd2ea},
+      "open='tensorflow::InstantiationResult::InstantiationResult/params.nodes.keep') | braces", bw_InstantiationResult_init_237fd2ea},
   {"init __init__()", bw_InstantiationResult_init_f435f09c},
-  {"get arg_types(self: Self ref const) -> DataTypeVector ref | field", bw_InstantiationResult_get_arg_types_50dcf5db},
+  {"init __init__(arg_types: void optional, ret_types: void optional, nodes: void optional) | by_fields"},
+  {"get arg_types(self: Self ref const) -> DataTypeVector ref | field by_offset",
+      __builtin_offsetof(::tensorflow::InstantiationResult, arg_types)},
   {"set arg_types(self: Self ref, value: DataTypeVector) | field", bw_InstantiationResult_set_arg_types_24a881b6},
-  {"get ret_types(self: Self ref const) -> DataTypeVector ref | field", bw_InstantiationResult_get_ret_types_0227a142},
+  {"get ret_types(self: Self ref const) -> DataTypeVector ref | field by_offset",
+      __builtin_offsetof(::tensorflow::InstantiationResult, ret_types)},
   {"set ret_types(self: Self ref, value: DataTypeVector) | field", bw_InstantiationResult_set_ret_types_7653d52f},
-  {"get nodes(self: Self ref const) -> vector<tensorflow::NodeDef> ref | field", bw_InstantiationResult_get_nodes_40dce66d},
+  {"get nodes(self: Self ref const) -> vector<tensorflow::NodeDef> ref | field by_offset",
+      __builtin_offsetof(::tensorflow::InstantiationResult, nodes)},
   {"set nodes(self: Self ref, value: vector<tensorflow::NodeDef>) | field", bw_InstantiationResult_set_nodes_dbe7945f},
   {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_InstantiationResult_assign_9f24baf1},
   {"value _offsets='arg_types:0,ret_types:24,nodes:48'"},
+  {"@storage", bw_InstantiationResult_storage_c848c572},
+  {"@storage", bw_InstantiationResult_storage_bf4ff5e4},
+  {"@storage points", bw_InstantiationResult_storage_2646a45e},
   {},
 };
 
@@ -3639,13 +3770,14 @@ static void bw_RemoteTensorHandleData_destroy_bf80e8c7(void* bw_object) {
 }
 
 static void bw_RemoteTensorHandleData_init_41b1b14e(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::RemoteTensorHandleData(static_cast<long>(bw_slots[1].i), static_cast<int>(bw_slots[2].i),
-      static_cast<unsigned long>(bw_slots[3].u), static_cast<bool>(bw_slots[4].i));
+  bw_slots[0].p = ::new (bw_slots[0]) ::tensorflow::RemoteTensorHandleData(static_cast<long>(bw_slots[1].i),
+      static_cast<int>(bw_slots[2].i), static_cast<unsigned long>(bw_slots[3].u), static_cast<bool>(bw_slots[4].i));
 }
 
 static void bw_RemoteTensorHandleData_init_1c462452(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::RemoteTensorHandleData(static_cast<long>(bw_slots[1].i), static_cast<int>(bw_slots[2].i),
-      *static_cast<const ::std::string*>(bw_slots[3].p), static_cast<::tensorflow::EagerContext*>(bw_slots[4].p));
+  bw_slots[0].p = ::new (bw_slots[0]) ::tensorflow::RemoteTensorHandleData(static_cast<long>(bw_slots[1].i),
+      static_cast<int>(bw_slots[2].i), *static_cast<const ::std::string*>(bw_slots[3].p),
+      static_cast<::tensorflow::EagerContext*>(bw_slots[4].p));
 }
 
 static void bw_RemoteTensorHandleData_Shape_0a71954a(bwrt::Slot* bw_slots) {
@@ -3741,32 +3873,42 @@ static void bw_RemoteTensorHandleData_context_view_id_6d467f35(bwrt::Slot* bw_sl
   bw_slots[0].u = (*static_cast<const ::tensorflow::RemoteTensorHandleData*>(bw_slots[1].p)).context_view_id();
 }
 
+static void bw_RemoteTensorHandleData_destruct_1c1111b3(void* bw_object) {
+  bwrt::destruct(static_cast<::tensorflow::RemoteTensorHandleData*>(bw_object));
+}
+
 static constexpr bwrt::Entry bw_RemoteTensorHandleData_table_9c8f4e30[] = {
-  {"class RemoteTensorHandleData | points locks pointer_api"},
+  {"class RemoteTensorHandleData | points locks rooms destructor_may_wait pointer_api"},
   {"@type", bw_RemoteTensorHandleData_type_8157f17b},
   {"@destroy", bw_RemoteTensorHandleData_destroy_bf80e8c7},
-  {"init __init__(op_id: i64, output_num: i32, context_view_id: u64, is_ready: bool)", bw_RemoteTensorHandleData_init_41b1b14e},
+  {"init __init__(op_id: i64, output_num: i32, context_view_id: u64, is_ready: bool) | may_wait in_room braces",
+      bw_RemoteTensorHandleData_init_41b1b14e},
   {"init __init__(op_id: i64, output_num: i32, remote_task: string ref const, ctx: EagerContext ptr non_null keep may_take moves "
       "inferred='tensorflow::RemoteTensorHandleData::RemoteTensorHandleData/params.ctx.moves' "
-      "open='tensorflow::RemoteTensorHandleData::RemoteTensorHandleData/params.ctx.keep')", bw_RemoteTensorHandleData_init_1c462452},
-  {"method Shape(self: Self ref const, shape: TensorShape ptr non_null may_take)", bw_RemoteTensorHandleData_Shape_0a71954a},
-  {"method NumDims(self: Self ref const, num_dims: i32 non_null buffer least=1)", bw_RemoteTensorHandleData_NumDims_bd1853fa},
-  {"method Dim(self: Self ref const, dim_index: i32, dim: i64 non_null buffer least=1)", bw_RemoteTensorHandleData_Dim_7ee64ab2},
-  {"method NumElements(self: Self ref const, num_elements: i64 non_null buffer least=1)", bw_RemoteTensorHandleData_NumElements_30bf0201},
-  {"method Unprotect(self: Self ref)", bw_RemoteTensorHandleData_Unprotect_964bfb54},
-  {"method IsReady(self: Self ref const) -> bool", bw_RemoteTensorHandleData_IsReady_95220ae1},
-  {"method WaitReady(self: Self ref const, caller: cstr non_null)", bw_RemoteTensorHandleData_WaitReady_5e32364c},
-  {"method SetShape(self: Self ref moves inferred='tensorflow::RemoteTensorHandleData::SetShape/self.moves', shape: TensorShape ref const)",
-      bw_RemoteTensorHandleData_SetShape_44499118},
+      "open='tensorflow::RemoteTensorHandleData::RemoteTensorHandleData/params.ctx.keep') | may_wait in_room braces",
+      bw_RemoteTensorHandleData_init_1c462452},
+  {"method Shape(self: Self ref const, shape: TensorShape ptr non_null may_take) | may_wait", bw_RemoteTensorHandleData_Shape_0a71954a},
+  {"method NumDims(self: Self ref const, num_dims: i32 non_null buffer least=1) | may_wait", bw_RemoteTensorHandleData_NumDims_bd1853fa},
+  {"method NumDims(self: Self ref const, num_dims: i32 out buffer) | may_wait", bw_RemoteTensorHandleData_NumDims_bd1853fa},
+  {"method Dim(self: Self ref const, dim_index: i32, dim: i64 non_null buffer least=1) | may_wait", bw_RemoteTensorHandleData_Dim_7ee64ab2},
+  {"method NumElements(self: Self ref const, num_elements: i64 non_null buffer least=1) | may_wait",
+      bw_RemoteTensorHandleData_NumElements_30bf0201},
+  {"method NumElements(self: Self ref const, num_elements: i64 out buffer) | may_wait", bw_RemoteTensorHandleData_NumElements_30bf0201},
+  {"method Unprotect(self: Self ref) | may_wait", bw_RemoteTensorHandleData_Unprotect_964bfb54},
+  {"method IsReady(self: Self ref const) -> bool | may_wait", bw_RemoteTensorHandleData_IsReady_95220ae1},
+  {"method WaitReady(self: Self ref const, caller: cstr non_null) | may_wait", bw_RemoteTensorHandleData_WaitReady_5e32364c},
+  {"method SetShape(self: Self ref moves inferred='tensorflow::RemoteTensorHandleData::SetShape/self.moves', shape: TensorShape ref const) "
+      "| may_wait", bw_RemoteTensorHandleData_SetShape_44499118},
   {"method SetShapeAndRemoteTask(self: Self ref moves inferred='tensorflow::RemoteTensorHandleData::SetShapeAndRemoteTask/self.moves', "
-      "shape: TensorShape ref const, remote_task: string ref const)", bw_RemoteTensorHandleData_SetShapeAndRemoteTask_9eaee5cb},
-  {"method Poison(self: Self ref moves inferred='tensorflow::RemoteTensorHandleData::Poison/self.moves', status: absl.Status const)",
-      bw_RemoteTensorHandleData_Poison_9bcc66ad},
-  {"method IsPoisoned(self: Self ref const)", bw_RemoteTensorHandleData_IsPoisoned_a24664bb},
-  {"method DebugString(self: Self ref const) -> string", bw_RemoteTensorHandleData_DebugString_69cf0db3},
+      "shape: TensorShape ref const, remote_task: string ref const) | may_wait", bw_RemoteTensorHandleData_SetShapeAndRemoteTask_9eaee5cb},
+  {"method Poison(self: Self ref moves inferred='tensorflow::RemoteTensorHandleData::Poison/self.moves', status: absl.Status const) | "
+      "may_wait", bw_RemoteTensorHandleData_Poison_9bcc66ad},
+  {"method IsPoisoned(self: Self ref const) | may_wait", bw_RemoteTensorHandleData_IsPoisoned_a24664bb},
+  {"method DebugString(self: Self ref const) -> string | may_wait", bw_RemoteTensorHandleData_DebugString_69cf0db3},
   {"method OpIdAndOutputNum(self: Self ref const, wait_until_ready: bool, op_id: i64 non_null buffer least=1, output_num: i32 non_null "
-      "buffer least=1)", bw_RemoteTensorHandleData_OpIdAndOutputNum_9bfc1451},
+      "buffer least=1) | may_wait", bw_RemoteTensorHandleData_OpIdAndOutputNum_9bfc1451},
   {"method context_view_id(self: Self ref const) -> u64", bw_RemoteTensorHandleData_context_view_id_6d467f35},
+  {"@destruct", bw_RemoteTensorHandleData_destruct_1c1111b3},
   {},
 };
 
@@ -3787,6 +3929,10 @@ static void bw_SaveableObject_copy_b632aae1(bwrt::Slot* bw_slots) {
 
 static void bw_SaveableObject_move_ebf8356f(bwrt::Slot* bw_slots) {
   bw_slots[0].p = new ::tensorflow::SaveableObject(bwrt::move(*static_cast<::tensorflow::SaveableObject*>(bw_slots[1].p)));
+}
+
+static void bw_SaveableObject_assign_71482fb4(bwrt::Slot* bw_slots) {
+  *static_cast<::tensorflow::SaveableObject*>(bw_slots[1].p) = bwrt::move(*static_cast<::tensorflow::SaveableObject*>(bw_slots[2].p));
 }
 
 static void bw_SaveableObject_array_382a0167(bwrt::Slot* bw_slots) {
@@ -3918,7 +4064,8 @@ static void bw_SaveableObject_GetCachedSize_cfde111e(bwrt::Slot* bw_slots) {
 }
 
 static void bw_SaveableObject_GetMetadata_d3a209ae(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::SaveableObject*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::SaveableObject*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_SaveableObject_clear_save_function_93109271(bwrt::Slot* bw_slots) {
@@ -3957,39 +4104,50 @@ static void bw_SaveableObject_internal_default_instance_3f5dd5dc(bwrt::Slot* bw_
   bw_slots[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<::tensorflow::SaveableObject>());
 }
 
+static void bw_SaveableObject_new_f9e68ea5(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::SaveableObject();
+}
+
 static constexpr bwrt::Entry bw_SaveableObject_table_a14684cc[] = {
-  {"class SaveableObject | mutates virtual_destructor pointer_api"},
+  {"class SaveableObject | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_SaveableObject_type_f7f7b46d},
   {"@destroy", bw_SaveableObject_destroy_fcf32fdb},
   {"@copy", bw_SaveableObject_copy_b632aae1},
   {"@move", bw_SaveableObject_move_ebf8356f},
+  {"@assign", bw_SaveableObject_assign_71482fb4},
   {"@array", bw_SaveableObject_array_382a0167},
   {"@destroy_array", bw_SaveableObject_destroy_array_b58d2282},
   {"@dynamic", bw_SaveableObject_dynamic_f71f1176},
   {"@base protobuf.Message", bw_SaveableObject_base_680dcc58},
-  {"init __init__(from_: Self ref const)", bw_SaveableObject_init_246e6a97},
-  {"init __init__()", bw_SaveableObject_init_ff604ba5},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_SaveableObject_assign_1a8d4f04},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_SaveableObject_move_assign_abfecd59},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_SaveableObject_unknown_fields_53ef2b98},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_SaveableObject_mutable_unknown_fields_045b0aba},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_SaveableObject_descriptor_9670dad9},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_SaveableObject_GetDescriptor_db2f351d},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_SaveableObject_GetReflection_ac19942f},
+  {"init __init__(from_: Self ref const) | may_wait", bw_SaveableObject_init_246e6a97},
+  {"init __init__() | may_wait", bw_SaveableObject_init_ff604ba5},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_SaveableObject_assign_1a8d4f04},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_SaveableObject_move_assign_abfecd59},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_SaveableObject_unknown_fields_53ef2b98},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
+      bw_SaveableObject_mutable_unknown_fields_045b0aba},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_SaveableObject_descriptor_9670dad9},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_SaveableObject_GetDescriptor_db2f351d},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_SaveableObject_GetReflection_ac19942f},
   {"def default_instance() -> Self ref const", bw_SaveableObject_default_instance_7781fd1e},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_SaveableObject_Swap_6d6c4cb7},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_SaveableObject_UnsafeArenaSwap_956de868},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_SaveableObject_Swap_6d6c4cb7},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
+      bw_SaveableObject_UnsafeArenaSwap_956de868},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_SaveableObject_New_8aeee1a6},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_SaveableObject_CopyFrom_623bbe86},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_SaveableObject_CopyFrom_a7a66dfc},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_SaveableObject_MergeFrom_7d9972a2},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_SaveableObject_MergeFrom_dfe9272f},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_SaveableObject_CopyFrom_623bbe86},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_SaveableObject_CopyFrom_a7a66dfc},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_SaveableObject_MergeFrom_7d9972a2},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_SaveableObject_MergeFrom_dfe9272f},
   {"method IsInitialized(self: Self ref const) -> bool", bw_SaveableObject_IsInitialized_e5d4453b},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_SaveableObject_Clear_06ca9507},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_SaveableObject_ByteSizeLong_3dd006f3},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_SaveableObject_Clear_06ca9507},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_SaveableObject_ByteSizeLong_3dd006f3},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_SaveableObject_GetCachedSize_cfde111e},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_SaveableObject_GetMetadata_d3a209ae},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_SaveableObject_GetMetadata_d3a209ae},
   {"method clear_save_function(self: Self ref)", bw_SaveableObject_clear_save_function_93109271},
   {"method save_function(self: Self ref const) -> i32", bw_SaveableObject_save_function_e85ba1d0},
   {"method set_save_function(self: Self ref, value: i32)", bw_SaveableObject_set_save_function_9319947d},
@@ -3999,8 +4157,10 @@ static constexpr bwrt::Entry bw_SaveableObject_table_a14684cc[] = {
   {"constant kIndexInFileMessages() -> i32 | field", bw_SaveableObject_constant_kIndexInFileMessages_73a57eb6},
   {"value kSaveFunctionFieldNumber=2"},
   {"value kRestoreFunctionFieldNumber=3"},
-  {"def InitAsDefaultInstance()", bw_SaveableObject_InitAsDefaultInstance_31142b3a},
+  {"def InitAsDefaultInstance() | may_wait", bw_SaveableObject_InitAsDefaultInstance_31142b3a},
   {"def internal_default_instance() -> Self ptr const", bw_SaveableObject_internal_default_instance_3f5dd5dc},
+  {"@new", bw_SaveableObject_new_f9e68ea5},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -4151,7 +4311,8 @@ static void bw_SavedAsset_GetCachedSize_fe0ca4c8(bwrt::Slot* bw_slots) {
 }
 
 static void bw_SavedAsset_GetMetadata_21b23f33(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::SavedAsset*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::SavedAsset*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_SavedAsset_clear_asset_file_def_index_a0ab755b(bwrt::Slot* bw_slots) {
@@ -4179,7 +4340,7 @@ static void bw_SavedAsset_internal_default_instance_1ada6073(bwrt::Slot* bw_slot
 }
 
 static constexpr bwrt::Entry bw_SavedAsset_table_5a37a136[] = {
-  {"class SavedAsset | mutates virtual_destructor pointer_api"},
+  {"class SavedAsset | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_SavedAsset_type_f5ac4917},
   {"@destroy", bw_SavedAsset_destroy_f83ed5d3},
   {"@copy", bw_SavedAsset_copy_b469579b},
@@ -4188,36 +4349,42 @@ static constexpr bwrt::Entry bw_SavedAsset_table_5a37a136[] = {
   {"@destroy_array", bw_SavedAsset_destroy_array_d8747614},
   {"@dynamic", bw_SavedAsset_dynamic_f3d2eb7e},
   {"@base protobuf.Message", bw_SavedAsset_base_ff62d84d},
-  {"init __init__(from_: Self ref const)", bw_SavedAsset_init_e07d34bc},
-  {"init __init__()", bw_SavedAsset_init_3907d070},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_SavedAsset_assign_8a8a0b94},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_SavedAsset_move_assign_2b5065fd},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_SavedAsset_unknown_fields_fad7d4c6},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_SavedAsset_mutable_unknown_fields_975d5d34},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_SavedAsset_descriptor_93bf9b7b},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_SavedAsset_GetDescriptor_cb5d744b},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_SavedAsset_GetReflection_b5358fad},
+  {"init __init__(from_: Self ref const) | may_wait", bw_SavedAsset_init_e07d34bc},
+  {"init __init__() | may_wait", bw_SavedAsset_init_3907d070},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_SavedAsset_assign_8a8a0b94},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_SavedAsset_move_assign_2b5065fd},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait", bw_SavedAsset_unknown_fields_fad7d4c6},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
+      bw_SavedAsset_mutable_unknown_fields_975d5d34},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_SavedAsset_descriptor_93bf9b7b},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_SavedAsset_GetDescriptor_cb5d744b},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_SavedAsset_GetReflection_b5358fad},
   {"def default_instance() -> Self ref const", bw_SavedAsset_default_instance_7cbf4b64},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_SavedAsset_Swap_c3729010},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_SavedAsset_UnsafeArenaSwap_580c4759},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_SavedAsset_Swap_c3729010},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
+      bw_SavedAsset_UnsafeArenaSwap_580c4759},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_SavedAsset_New_b16eb5f6},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_SavedAsset_CopyFrom_4520a9d8},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_SavedAsset_CopyFrom_c54da433},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_SavedAsset_MergeFrom_83550ac2},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_SavedAsset_MergeFrom_71b9e8ca},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_SavedAsset_CopyFrom_4520a9d8},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_SavedAsset_CopyFrom_c54da433},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_SavedAsset_MergeFrom_83550ac2},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_SavedAsset_MergeFrom_71b9e8ca},
   {"method IsInitialized(self: Self ref const) -> bool", bw_SavedAsset_IsInitialized_2d6c6d20},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_SavedAsset_Clear_1a22f69c},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_SavedAsset_ByteSizeLong_25c4ed66},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_SavedAsset_Clear_1a22f69c},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_SavedAsset_ByteSizeLong_25c4ed66},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_SavedAsset_GetCachedSize_fe0ca4c8},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_SavedAsset_GetMetadata_21b23f33},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_SavedAsset_GetMetadata_21b23f33},
   {"method clear_asset_file_def_index(self: Self ref)", bw_SavedAsset_clear_asset_file_def_index_a0ab755b},
   {"method asset_file_def_index(self: Self ref const) -> i32", bw_SavedAsset_asset_file_def_index_072ccd6d},
   {"method set_asset_file_def_index(self: Self ref, value: i32)", bw_SavedAsset_set_asset_file_def_index_0b80c135},
   {"constant kIndexInFileMessages() -> i32 | field", bw_SavedAsset_constant_kIndexInFileMessages_f6251c87},
   {"value kAssetFileDefIndexFieldNumber=1"},
-  {"def InitAsDefaultInstance()", bw_SavedAsset_InitAsDefaultInstance_8e86a61a},
+  {"def InitAsDefaultInstance() | may_wait", bw_SavedAsset_InitAsDefaultInstance_8e86a61a},
   {"def internal_default_instance() -> Self ptr const", bw_SavedAsset_internal_default_instance_1ada6073},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -4373,7 +4540,7 @@ static void bw_SavedBareConcreteFunction_GetCachedSize_beeb8192(bwrt::Slot* bw_s
 }
 
 static void bw_SavedBareConcreteFunction_GetMetadata_6aaae51f(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata(
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
       (*static_cast<const ::tensorflow::SavedBareConcreteFunction*>(bw_slots[1].p)).GetMetadata());
 }
 
@@ -4524,7 +4691,7 @@ static void bw_SavedBareConcreteFunction_internal_default_instance_8632f5bd(bwrt
 }
 
 static constexpr bwrt::Entry bw_SavedBareConcreteFunction_table_932a0fd2[] = {
-  {"class SavedBareConcreteFunction | mutates virtual_destructor pointer_api"},
+  {"class SavedBareConcreteFunction | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_SavedBareConcreteFunction_type_e511979a},
   {"@destroy", bw_SavedBareConcreteFunction_destroy_bbb87ab0},
   {"@copy", bw_SavedBareConcreteFunction_copy_a4d48916},
@@ -4533,32 +4700,37 @@ static constexpr bwrt::Entry bw_SavedBareConcreteFunction_table_932a0fd2[] = {
   {"@destroy_array", bw_SavedBareConcreteFunction_destroy_array_1e8dd9d9},
   {"@dynamic", bw_SavedBareConcreteFunction_dynamic_b054441d},
   {"@base protobuf.Message", bw_SavedBareConcreteFunction_base_ace006cb},
-  {"init __init__(from_: Self ref const)", bw_SavedBareConcreteFunction_init_3ad9605d},
-  {"init __init__()", bw_SavedBareConcreteFunction_init_6aa7af55},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_SavedBareConcreteFunction_assign_70125bdd},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_SavedBareConcreteFunction_move_assign_53982ba9},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const",
+  {"init __init__(from_: Self ref const) | may_wait", bw_SavedBareConcreteFunction_init_3ad9605d},
+  {"init __init__() | may_wait", bw_SavedBareConcreteFunction_init_6aa7af55},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_SavedBareConcreteFunction_assign_70125bdd},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_SavedBareConcreteFunction_move_assign_53982ba9},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
       bw_SavedBareConcreteFunction_unknown_fields_165cce4b},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr",
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
       bw_SavedBareConcreteFunction_mutable_unknown_fields_f511641b},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_SavedBareConcreteFunction_descriptor_60c9604d},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_SavedBareConcreteFunction_GetDescriptor_cf07ac10},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_SavedBareConcreteFunction_GetReflection_f6d66d86},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_SavedBareConcreteFunction_descriptor_60c9604d},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_SavedBareConcreteFunction_GetDescriptor_cf07ac10},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_SavedBareConcreteFunction_GetReflection_f6d66d86},
   {"def default_instance() -> Self ref const", bw_SavedBareConcreteFunction_default_instance_ffb8b428},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_SavedBareConcreteFunction_Swap_c654703b},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_SavedBareConcreteFunction_Swap_c654703b},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
       bw_SavedBareConcreteFunction_UnsafeArenaSwap_c27f6ab5},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_SavedBareConcreteFunction_New_213009fa},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_SavedBareConcreteFunction_CopyFrom_07255033},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_SavedBareConcreteFunction_CopyFrom_53183793},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_SavedBareConcreteFunction_MergeFrom_254222a6},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_SavedBareConcreteFunction_MergeFrom_32ef471f},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_SavedBareConcreteFunction_CopyFrom_07255033},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_SavedBareConcreteFunction_CopyFrom_53183793},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_SavedBareConcreteFunction_MergeFrom_254222a6},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_SavedBareConcreteFunction_MergeFrom_32ef471f},
   {"method IsInitialized(self: Self ref const) -> bool", bw_SavedBareConcreteFunction_IsInitialized_09a05934},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_SavedBareConcreteFunction_Clear_0e848a20},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_SavedBareConcreteFunction_ByteSizeLong_a3325af3},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_SavedBareConcreteFunction_Clear_0e848a20},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_SavedBareConcreteFunction_ByteSizeLong_a3325af3},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_SavedBareConcreteFunction_GetCachedSize_beeb8192},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_SavedBareConcreteFunction_GetMetadata_6aaae51f},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_SavedBareConcreteFunction_GetMetadata_6aaae51f},
   {"method argument_keywords_size(self: Self ref const) -> i32", bw_SavedBareConcreteFunction_argument_keywords_size_7c6c2261},
   {"method clear_argument_keywords(self: Self ref)", bw_SavedBareConcreteFunction_clear_argument_keywords_895161a7},
   {"method argument_keywords(self: Self ref const, index: i32) -> string ref const",
@@ -4570,28 +4742,29 @@ static constexpr bwrt::Entry bw_SavedBareConcreteFunction_table_932a0fd2[] = {
   {"method mutable_argument_keywords(self: Self ref) -> google::protobuf::RepeatedPtrField<string> ptr",
       bw_SavedBareConcreteFunction_mutable_argument_keywords_4b864b13},
   {"method add_argument_keywords(self: Self ref moves fields=tensorflow::SavedBareConcreteFunction::_impl_ "
-      "inferred='tensorflow::SavedBareConcreteFunction::add_argument_keywords/self.moves', value: string ref const)",
+      "inferred='tensorflow::SavedBareConcreteFunction::add_argument_keywords/self.moves', value: string ref const) | may_wait",
       bw_SavedBareConcreteFunction_add_argument_keywords_2aa79d84},
   {"method add_argument_keywords(self: Self ref moves fields=tensorflow::SavedBareConcreteFunction::_impl_ "
-      "inferred='tensorflow::SavedBareConcreteFunction::add_argument_keywords/self.moves') -> string ptr",
+      "inferred='tensorflow::SavedBareConcreteFunction::add_argument_keywords/self.moves') -> string ptr | may_wait",
       bw_SavedBareConcreteFunction_add_argument_keywords_7a14bc94},
-  {"method clear_concrete_function_name(self: Self ref)", bw_SavedBareConcreteFunction_clear_concrete_function_name_88e7d413},
+  {"method clear_concrete_function_name(self: Self ref) | may_wait", bw_SavedBareConcreteFunction_clear_concrete_function_name_88e7d413},
   {"method concrete_function_name(self: Self ref const) -> string ref const", bw_SavedBareConcreteFunction_concrete_function_name_949936c5},
-  {"method mutable_concrete_function_name(self: Self ref) -> string ptr",
+  {"method mutable_concrete_function_name(self: Self ref) -> string ptr | may_wait",
       bw_SavedBareConcreteFunction_mutable_concrete_function_name_98352fb8},
-  {"method release_concrete_function_name(self: Self ref invalidates) -> string ptr owned",
+  {"method release_concrete_function_name(self: Self ref invalidates) -> string ptr owned | may_wait",
       bw_SavedBareConcreteFunction_release_concrete_function_name_35868afd},
-  {"method set_allocated_concrete_function_name(self: Self ref invalidates, value: string ptr)",
+  {"method set_allocated_concrete_function_name(self: Self ref invalidates, value: string ptr) | may_wait",
       bw_SavedBareConcreteFunction_set_allocated_concrete_function_name_4d41a0f7},
   {"method has_function_spec(self: Self ref const) -> bool", bw_SavedBareConcreteFunction_has_function_spec_af1ae4bb},
-  {"method clear_function_spec(self: Self ref invalidates)", bw_SavedBareConcreteFunction_clear_function_spec_c0bca5ae},
+  {"method clear_function_spec(self: Self ref invalidates) | may_wait", bw_SavedBareConcreteFunction_clear_function_spec_c0bca5ae},
   {"method function_spec(self: Self ref const) -> FunctionSpec ref const", bw_SavedBareConcreteFunction_function_spec_a15ae0e5},
-  {"method release_function_spec(self: Self ref invalidates) -> FunctionSpec ptr depends owned",
+  {"method release_function_spec(self: Self ref invalidates) -> FunctionSpec ptr depends owned | may_wait",
       bw_SavedBareConcreteFunction_release_function_spec_5a53c30d},
-  {"method mutable_function_spec(self: Self ref) -> FunctionSpec ptr", bw_SavedBareConcreteFunction_mutable_function_spec_b4b41e80},
-  {"method set_allocated_function_spec(self: Self ref invalidates, value: FunctionSpec ptr consumed)",
+  {"method mutable_function_spec(self: Self ref) -> FunctionSpec ptr | may_wait",
+      bw_SavedBareConcreteFunction_mutable_function_spec_b4b41e80},
+  {"method set_allocated_function_spec(self: Self ref invalidates, value: FunctionSpec ptr consumed) | may_wait",
       bw_SavedBareConcreteFunction_set_allocated_function_spec_379da6fa},
-  {"method unsafe_arena_set_allocated_function_spec(self: Self ref invalidates, value: FunctionSpec ptr consumed)",
+  {"method unsafe_arena_set_allocated_function_spec(self: Self ref invalidates, value: FunctionSpec ptr consumed) | may_wait",
       bw_SavedBareConcreteFunction_unsafe_arena_set_allocated_function_spec_deb0e648},
   {"method unsafe_arena_release_function_spec(self: Self ref invalidates) -> FunctionSpec ptr depends owned",
       bw_SavedBareConcreteFunction_unsafe_arena_release_function_spec_c4979978},
@@ -4601,15 +4774,16 @@ static constexpr bwrt::Entry bw_SavedBareConcreteFunction_table_932a0fd2[] = {
       bw_SavedBareConcreteFunction_set_allowed_positional_arguments_ea3bbd74},
   {"method set_argument_keywords(self: Self ref, index: i32, value: string ref const)",
       bw_SavedBareConcreteFunction_set_argument_keywords_40dbfd8b},
-  {"method set_concrete_function_name(self: Self ref, arg: string ref const)",
+  {"method set_concrete_function_name(self: Self ref, arg: string ref const) | may_wait",
       bw_SavedBareConcreteFunction_set_concrete_function_name_4f7340cc},
   {"constant kIndexInFileMessages() -> i32 | field", bw_SavedBareConcreteFunction_constant_kIndexInFileMessages_e6fb2061},
   {"value kArgumentKeywordsFieldNumber=2"},
   {"value kConcreteFunctionNameFieldNumber=1"},
   {"value kFunctionSpecFieldNumber=4"},
   {"value kAllowedPositionalArgumentsFieldNumber=3"},
-  {"def InitAsDefaultInstance()", bw_SavedBareConcreteFunction_InitAsDefaultInstance_308b3967},
+  {"def InitAsDefaultInstance() | may_wait", bw_SavedBareConcreteFunction_InitAsDefaultInstance_308b3967},
   {"def internal_default_instance() -> Self ptr const", bw_SavedBareConcreteFunction_internal_default_instance_8632f5bd},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -4630,6 +4804,11 @@ static void bw_SavedConcreteFunction_copy_05479b10(bwrt::Slot* bw_slots) {
 
 static void bw_SavedConcreteFunction_move_588d049e(bwrt::Slot* bw_slots) {
   bw_slots[0].p = new ::tensorflow::SavedConcreteFunction(bwrt::move(*static_cast<::tensorflow::SavedConcreteFunction*>(bw_slots[1].p)));
+}
+
+static void bw_SavedConcreteFunction_assign_2d314c07(bwrt::Slot* bw_slots) {
+  *static_cast<::tensorflow::SavedConcreteFunction*>(bw_slots[1].p) =
+      bwrt::move(*static_cast<::tensorflow::SavedConcreteFunction*>(bw_slots[2].p));
 }
 
 static void bw_SavedConcreteFunction_array_f223b6dc(bwrt::Slot* bw_slots) {
@@ -4764,7 +4943,8 @@ static void bw_SavedConcreteFunction_GetCachedSize_25a72560(bwrt::Slot* bw_slots
 }
 
 static void bw_SavedConcreteFunction_GetMetadata_20527055(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::SavedConcreteFunction*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::SavedConcreteFunction*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_SavedConcreteFunction_bound_inputs_size_b8835b7c(bwrt::Slot* bw_slots) {
@@ -4905,75 +5085,87 @@ static void bw_SavedConcreteFunction_internal_default_instance_2a1bc2e4(bwrt::Sl
   bw_slots[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<::tensorflow::SavedConcreteFunction>());
 }
 
+static void bw_SavedConcreteFunction_new_eaad515d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::SavedConcreteFunction();
+}
+
 static constexpr bwrt::Entry bw_SavedConcreteFunction_table_8fbdca0f[] = {
-  {"class SavedConcreteFunction | mutates virtual_destructor pointer_api"},
+  {"class SavedConcreteFunction | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_SavedConcreteFunction_type_4482859c},
   {"@destroy", bw_SavedConcreteFunction_destroy_aec7b48e},
   {"@copy", bw_SavedConcreteFunction_copy_05479b10},
   {"@move", bw_SavedConcreteFunction_move_588d049e},
+  {"@assign", bw_SavedConcreteFunction_assign_2d314c07},
   {"@array", bw_SavedConcreteFunction_array_f223b6dc},
   {"@destroy_array", bw_SavedConcreteFunction_destroy_array_5f6938ef},
   {"@dynamic", bw_SavedConcreteFunction_dynamic_a52b8a23},
   {"@base protobuf.Message", bw_SavedConcreteFunction_base_44b700c3},
-  {"init __init__(from_: Self ref const)", bw_SavedConcreteFunction_init_f744ae87},
-  {"init __init__()", bw_SavedConcreteFunction_init_3e392a09},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_SavedConcreteFunction_assign_05ce9d83},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_SavedConcreteFunction_move_assign_1611a0dd},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_SavedConcreteFunction_unknown_fields_c9971b8d},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr",
+  {"init __init__(from_: Self ref const) | may_wait", bw_SavedConcreteFunction_init_f744ae87},
+  {"init __init__() | may_wait", bw_SavedConcreteFunction_init_3e392a09},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_SavedConcreteFunction_assign_05ce9d83},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_SavedConcreteFunction_move_assign_1611a0dd},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_SavedConcreteFunction_unknown_fields_c9971b8d},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
       bw_SavedConcreteFunction_mutable_unknown_fields_36f4ee4e},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_SavedConcreteFunction_descriptor_091346d1},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_SavedConcreteFunction_GetDescriptor_556126b9},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_SavedConcreteFunction_GetReflection_d8dfeb58},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_SavedConcreteFunction_descriptor_091346d1},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_SavedConcreteFunction_GetDescriptor_556126b9},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_SavedConcreteFunction_GetReflection_d8dfeb58},
   {"def default_instance() -> Self ref const", bw_SavedConcreteFunction_default_instance_3b3a89a0},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_SavedConcreteFunction_Swap_360c2fb0},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_SavedConcreteFunction_Swap_360c2fb0},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
       bw_SavedConcreteFunction_UnsafeArenaSwap_6b30fbc6},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_SavedConcreteFunction_New_ac134e40},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_SavedConcreteFunction_CopyFrom_6634382c},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_SavedConcreteFunction_CopyFrom_267d8064},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_SavedConcreteFunction_MergeFrom_9393c63c},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_SavedConcreteFunction_MergeFrom_cdba4a39},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_SavedConcreteFunction_CopyFrom_6634382c},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_SavedConcreteFunction_CopyFrom_267d8064},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_SavedConcreteFunction_MergeFrom_9393c63c},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_SavedConcreteFunction_MergeFrom_cdba4a39},
   {"method IsInitialized(self: Self ref const) -> bool", bw_SavedConcreteFunction_IsInitialized_e5ed9bb3},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_SavedConcreteFunction_Clear_176de195},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_SavedConcreteFunction_ByteSizeLong_b7789411},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_SavedConcreteFunction_Clear_176de195},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_SavedConcreteFunction_ByteSizeLong_b7789411},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_SavedConcreteFunction_GetCachedSize_25a72560},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_SavedConcreteFunction_GetMetadata_20527055},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_SavedConcreteFunction_GetMetadata_20527055},
   {"method bound_inputs_size(self: Self ref const) -> i32", bw_SavedConcreteFunction_bound_inputs_size_b8835b7c},
   {"method clear_bound_inputs(self: Self ref)", bw_SavedConcreteFunction_clear_bound_inputs_c1ff7c22},
   {"method bound_inputs(self: Self ref const, index: i32) -> i32", bw_SavedConcreteFunction_bound_inputs_ddf82d3c},
   {"method bound_inputs(self: Self ref const) -> google::protobuf::RepeatedField<int> ref const",
       bw_SavedConcreteFunction_bound_inputs_1421da09},
   {"method set_bound_inputs(self: Self ref, index: i32, value: i32)", bw_SavedConcreteFunction_set_bound_inputs_3f18ac8a},
-  {"method add_bound_inputs(self: Self ref, value: i32)", bw_SavedConcreteFunction_add_bound_inputs_c55a2111},
+  {"method add_bound_inputs(self: Self ref, value: i32) | may_wait", bw_SavedConcreteFunction_add_bound_inputs_c55a2111},
   {"method mutable_bound_inputs(self: Self ref) -> google::protobuf::RepeatedField<int> ptr",
       bw_SavedConcreteFunction_mutable_bound_inputs_03a0f507},
   {"method has_canonicalized_input_signature(self: Self ref const) -> bool",
       bw_SavedConcreteFunction_has_canonicalized_input_signature_210632df},
-  {"method clear_canonicalized_input_signature(self: Self ref invalidates)",
+  {"method clear_canonicalized_input_signature(self: Self ref invalidates) | may_wait",
       bw_SavedConcreteFunction_clear_canonicalized_input_signature_a5bb898e},
   {"method canonicalized_input_signature(self: Self ref const) -> StructuredValue ref const",
       bw_SavedConcreteFunction_canonicalized_input_signature_c00d58cc},
-  {"method release_canonicalized_input_signature(self: Self ref invalidates) -> StructuredValue ptr depends owned",
+  {"method release_canonicalized_input_signature(self: Self ref invalidates) -> StructuredValue ptr depends owned | may_wait",
       bw_SavedConcreteFunction_release_canonicalized_input_signature_c80cecdb},
-  {"method mutable_canonicalized_input_signature(self: Self ref) -> StructuredValue ptr",
+  {"method mutable_canonicalized_input_signature(self: Self ref) -> StructuredValue ptr | may_wait",
       bw_SavedConcreteFunction_mutable_canonicalized_input_signature_dc68c853},
-  {"method set_allocated_canonicalized_input_signature(self: Self ref invalidates, value: StructuredValue ptr consumed)",
+  {"method set_allocated_canonicalized_input_signature(self: Self ref invalidates, value: StructuredValue ptr consumed) | may_wait",
       bw_SavedConcreteFunction_set_allocated_canonicalized_input_signature_701d330f},
-  {"method unsafe_arena_set_allocated_canonicalized_input_signature(self: Self ref invalidates, value: StructuredValue ptr consumed)",
-      bw_SavedConcreteFunction_unsafe_arena_set_allocated_canonicalized_input_signature_d2ff8f00},
+  {"method unsafe_arena_set_allocated_canonicalized_input_signature(self: Self ref invalidates, value: StructuredValue ptr consumed) | "
+      "may_wait", bw_SavedConcreteFunction_unsafe_arena_set_allocated_canonicalized_input_signature_d2ff8f00},
   {"method unsafe_arena_release_canonicalized_input_signature(self: Self ref invalidates) -> StructuredValue ptr depends owned",
       bw_SavedConcreteFunction_unsafe_arena_release_canonicalized_input_signature_99afb91f},
   {"method has_output_signature(self: Self ref const) -> bool", bw_SavedConcreteFunction_has_output_signature_abf556cc},
-  {"method clear_output_signature(self: Self ref invalidates)", bw_SavedConcreteFunction_clear_output_signature_fefd59d5},
+  {"method clear_output_signature(self: Self ref invalidates) | may_wait", bw_SavedConcreteFunction_clear_output_signature_fefd59d5},
   {"method output_signature(self: Self ref const) -> StructuredValue ref const", bw_SavedConcreteFunction_output_signature_32ab6352},
-  {"method release_output_signature(self: Self ref invalidates) -> StructuredValue ptr depends owned",
+  {"method release_output_signature(self: Self ref invalidates) -> StructuredValue ptr depends owned | may_wait",
       bw_SavedConcreteFunction_release_output_signature_f270efba},
-  {"method mutable_output_signature(self: Self ref) -> StructuredValue ptr", bw_SavedConcreteFunction_mutable_output_signature_172989ed},
-  {"method set_allocated_output_signature(self: Self ref invalidates, value: StructuredValue ptr consumed)",
+  {"method mutable_output_signature(self: Self ref) -> StructuredValue ptr | may_wait",
+      bw_SavedConcreteFunction_mutable_output_signature_172989ed},
+  {"method set_allocated_output_signature(self: Self ref invalidates, value: StructuredValue ptr consumed) | may_wait",
       bw_SavedConcreteFunction_set_allocated_output_signature_52b165e4},
-  {"method unsafe_arena_set_allocated_output_signature(self: Self ref invalidates, value: StructuredValue ptr consumed)",
+  {"method unsafe_arena_set_allocated_output_signature(self: Self ref invalidates, value: StructuredValue ptr consumed) | may_wait",
       bw_SavedConcreteFunction_unsafe_arena_set_allocated_output_signature_fa54447a},
   {"method unsafe_arena_release_output_signature(self: Self ref invalidates) -> StructuredValue ptr depends owned",
       bw_SavedConcreteFunction_unsafe_arena_release_output_signature_1b8c4113},
@@ -4981,8 +5173,10 @@ static constexpr bwrt::Entry bw_SavedConcreteFunction_table_8fbdca0f[] = {
   {"value kBoundInputsFieldNumber=2"},
   {"value kCanonicalizedInputSignatureFieldNumber=3"},
   {"value kOutputSignatureFieldNumber=4"},
-  {"def InitAsDefaultInstance()", bw_SavedConcreteFunction_InitAsDefaultInstance_44a3d164},
+  {"def InitAsDefaultInstance() | may_wait", bw_SavedConcreteFunction_InitAsDefaultInstance_44a3d164},
   {"def internal_default_instance() -> Self ptr const", bw_SavedConcreteFunction_internal_default_instance_2a1bc2e4},
+  {"@new", bw_SavedConcreteFunction_new_eaad515d},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -5134,7 +5328,8 @@ static void bw_SavedConstant_GetCachedSize_1970aa5d(bwrt::Slot* bw_slots) {
 }
 
 static void bw_SavedConstant_GetMetadata_e3f3f45f(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::SavedConstant*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::SavedConstant*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_SavedConstant_clear_operation_757ce55b(bwrt::Slot* bw_slots) {
@@ -5175,7 +5370,7 @@ static void bw_SavedConstant_internal_default_instance_c9a88c08(bwrt::Slot* bw_s
 }
 
 static constexpr bwrt::Entry bw_SavedConstant_table_e91e65b0[] = {
-  {"class SavedConstant | mutates virtual_destructor pointer_api"},
+  {"class SavedConstant | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_SavedConstant_type_d68f347b},
   {"@destroy", bw_SavedConstant_destroy_8105917d},
   {"@copy", bw_SavedConstant_copy_974a2af7},
@@ -5184,39 +5379,47 @@ static constexpr bwrt::Entry bw_SavedConstant_table_e91e65b0[] = {
   {"@destroy_array", bw_SavedConstant_destroy_array_2a1bd47c},
   {"@dynamic", bw_SavedConstant_dynamic_8ae9afd0},
   {"@base protobuf.Message", bw_SavedConstant_base_24e2549a},
-  {"init __init__(from_: Self ref const)", bw_SavedConstant_init_49a939b1},
-  {"init __init__()", bw_SavedConstant_init_28193356},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_SavedConstant_assign_988b850c},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_SavedConstant_move_assign_d492175a},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_SavedConstant_unknown_fields_dd3ac6e0},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_SavedConstant_mutable_unknown_fields_9357c68b},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_SavedConstant_descriptor_0ee45e6a},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_SavedConstant_GetDescriptor_8c03382f},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_SavedConstant_GetReflection_4f0893e1},
+  {"init __init__(from_: Self ref const) | may_wait", bw_SavedConstant_init_49a939b1},
+  {"init __init__() | may_wait", bw_SavedConstant_init_28193356},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_SavedConstant_assign_988b850c},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_SavedConstant_move_assign_d492175a},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_SavedConstant_unknown_fields_dd3ac6e0},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
+      bw_SavedConstant_mutable_unknown_fields_9357c68b},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_SavedConstant_descriptor_0ee45e6a},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_SavedConstant_GetDescriptor_8c03382f},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_SavedConstant_GetReflection_4f0893e1},
   {"def default_instance() -> Self ref const", bw_SavedConstant_default_instance_f341d279},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_SavedConstant_Swap_cbbc6907},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_SavedConstant_UnsafeArenaSwap_49bd5ab8},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_SavedConstant_Swap_cbbc6907},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
+      bw_SavedConstant_UnsafeArenaSwap_49bd5ab8},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_SavedConstant_New_531c8d29},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_SavedConstant_CopyFrom_0bc49de7},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_SavedConstant_CopyFrom_589da6d8},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_SavedConstant_MergeFrom_9d4e5fde},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_SavedConstant_MergeFrom_ce1764e1},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_SavedConstant_CopyFrom_0bc49de7},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_SavedConstant_CopyFrom_589da6d8},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_SavedConstant_MergeFrom_9d4e5fde},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_SavedConstant_MergeFrom_ce1764e1},
   {"method IsInitialized(self: Self ref const) -> bool", bw_SavedConstant_IsInitialized_0d1ba062},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_SavedConstant_Clear_d078005c},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_SavedConstant_ByteSizeLong_7bc2cb55},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_SavedConstant_Clear_d078005c},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_SavedConstant_ByteSizeLong_7bc2cb55},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_SavedConstant_GetCachedSize_1970aa5d},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_SavedConstant_GetMetadata_e3f3f45f},
-  {"method clear_operation(self: Self ref)", bw_SavedConstant_clear_operation_757ce55b},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_SavedConstant_GetMetadata_e3f3f45f},
+  {"method clear_operation(self: Self ref) | may_wait", bw_SavedConstant_clear_operation_757ce55b},
   {"method operation(self: Self ref const) -> string ref const", bw_SavedConstant_operation_0df4d3f6},
-  {"method mutable_operation(self: Self ref) -> string ptr", bw_SavedConstant_mutable_operation_9fa40276},
-  {"method release_operation(self: Self ref invalidates) -> string ptr owned", bw_SavedConstant_release_operation_d06f9ed0},
-  {"method set_allocated_operation(self: Self ref invalidates, value: string ptr)", bw_SavedConstant_set_allocated_operation_44ed1517},
-  {"method set_operation(self: Self ref, arg: string ref const)", bw_SavedConstant_set_operation_43571381},
+  {"method mutable_operation(self: Self ref) -> string ptr | may_wait", bw_SavedConstant_mutable_operation_9fa40276},
+  {"method release_operation(self: Self ref invalidates) -> string ptr owned | may_wait", bw_SavedConstant_release_operation_d06f9ed0},
+  {"method set_allocated_operation(self: Self ref invalidates, value: string ptr) | may_wait",
+      bw_SavedConstant_set_allocated_operation_44ed1517},
+  {"method set_operation(self: Self ref, arg: string ref const) | may_wait", bw_SavedConstant_set_operation_43571381},
   {"constant kIndexInFileMessages() -> i32 | field", bw_SavedConstant_constant_kIndexInFileMessages_d3cc2a90},
   {"value kOperationFieldNumber=1"},
-  {"def InitAsDefaultInstance()", bw_SavedConstant_InitAsDefaultInstance_83f88421},
+  {"def InitAsDefaultInstance() | may_wait", bw_SavedConstant_InitAsDefaultInstance_83f88421},
   {"def internal_default_instance() -> Self ptr const", bw_SavedConstant_internal_default_instance_c9a88c08},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -5368,7 +5571,8 @@ static void bw_SavedFunction_GetCachedSize_0986566a(bwrt::Slot* bw_slots) {
 }
 
 static void bw_SavedFunction_GetMetadata_34845ab9(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::SavedFunction*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::SavedFunction*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_SavedFunction_concrete_functions_size_04b62e55(bwrt::Slot* bw_slots) {
@@ -5479,7 +5683,7 @@ static void bw_SavedFunction_internal_default_instance_4a9c343e(bwrt::Slot* bw_s
 }
 
 static constexpr bwrt::Entry bw_SavedFunction_table_703ea457[] = {
-  {"class SavedFunction | mutates virtual_destructor pointer_api"},
+  {"class SavedFunction | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_SavedFunction_type_c65e3f27},
   {"@destroy", bw_SavedFunction_destroy_f6837d30},
   {"@copy", bw_SavedFunction_copy_879b21ab},
@@ -5488,29 +5692,35 @@ static constexpr bwrt::Entry bw_SavedFunction_table_703ea457[] = {
   {"@destroy_array", bw_SavedFunction_destroy_array_ed757022},
   {"@dynamic", bw_SavedFunction_dynamic_fd6f439d},
   {"@base protobuf.Message", bw_SavedFunction_base_181d8a1b},
-  {"init __init__(from_: Self ref const)", bw_SavedFunction_init_5f134793},
-  {"init __init__()", bw_SavedFunction_init_01a27859},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_SavedFunction_assign_c6a3e171},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_SavedFunction_move_assign_6e3aeca5},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_SavedFunction_unknown_fields_688bd4a4},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_SavedFunction_mutable_unknown_fields_0f91f1e9},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_SavedFunction_descriptor_2ec875f6},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_SavedFunction_GetDescriptor_f4442e7a},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_SavedFunction_GetReflection_374f85b4},
+  {"init __init__(from_: Self ref const) | may_wait", bw_SavedFunction_init_5f134793},
+  {"init __init__() | may_wait", bw_SavedFunction_init_01a27859},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_SavedFunction_assign_c6a3e171},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_SavedFunction_move_assign_6e3aeca5},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_SavedFunction_unknown_fields_688bd4a4},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
+      bw_SavedFunction_mutable_unknown_fields_0f91f1e9},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_SavedFunction_descriptor_2ec875f6},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_SavedFunction_GetDescriptor_f4442e7a},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_SavedFunction_GetReflection_374f85b4},
   {"def default_instance() -> Self ref const", bw_SavedFunction_default_instance_05d86440},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_SavedFunction_Swap_1b845019},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_SavedFunction_UnsafeArenaSwap_af168fa1},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_SavedFunction_Swap_1b845019},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
+      bw_SavedFunction_UnsafeArenaSwap_af168fa1},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_SavedFunction_New_1ac88dcf},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_SavedFunction_CopyFrom_95ba196c},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_SavedFunction_CopyFrom_1514b23d},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_SavedFunction_MergeFrom_0b036dec},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_SavedFunction_MergeFrom_8badc6bd},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_SavedFunction_CopyFrom_95ba196c},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_SavedFunction_CopyFrom_1514b23d},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_SavedFunction_MergeFrom_0b036dec},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_SavedFunction_MergeFrom_8badc6bd},
   {"method IsInitialized(self: Self ref const) -> bool", bw_SavedFunction_IsInitialized_1ded5c55},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_SavedFunction_Clear_11591d84},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_SavedFunction_ByteSizeLong_e4f4544e},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_SavedFunction_Clear_11591d84},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_SavedFunction_ByteSizeLong_e4f4544e},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_SavedFunction_GetCachedSize_0986566a},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_SavedFunction_GetMetadata_34845ab9},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_SavedFunction_GetMetadata_34845ab9},
   {"method concrete_functions_size(self: Self ref const) -> i32", bw_SavedFunction_concrete_functions_size_04b62e55},
   {"method clear_concrete_functions(self: Self ref)", bw_SavedFunction_clear_concrete_functions_26a10ee7},
   {"method concrete_functions(self: Self ref const, index: i32) -> string ref const", bw_SavedFunction_concrete_functions_e745cf4b},
@@ -5520,20 +5730,20 @@ static constexpr bwrt::Entry bw_SavedFunction_table_703ea457[] = {
   {"method mutable_concrete_functions(self: Self ref) -> google::protobuf::RepeatedPtrField<string> ptr",
       bw_SavedFunction_mutable_concrete_functions_cf5b8531},
   {"method add_concrete_functions(self: Self ref moves fields=tensorflow::SavedFunction::_impl_ "
-      "inferred='tensorflow::SavedFunction::add_concrete_functions/self.moves', value: string ref const)",
+      "inferred='tensorflow::SavedFunction::add_concrete_functions/self.moves', value: string ref const) | may_wait",
       bw_SavedFunction_add_concrete_functions_2a7a063b},
   {"method add_concrete_functions(self: Self ref moves fields=tensorflow::SavedFunction::_impl_ "
-      "inferred='tensorflow::SavedFunction::add_concrete_functions/self.moves') -> string ptr",
+      "inferred='tensorflow::SavedFunction::add_concrete_functions/self.moves') -> string ptr | may_wait",
       bw_SavedFunction_add_concrete_functions_cfc8a916},
   {"method has_function_spec(self: Self ref const) -> bool", bw_SavedFunction_has_function_spec_82f88875},
-  {"method clear_function_spec(self: Self ref invalidates)", bw_SavedFunction_clear_function_spec_5b401064},
+  {"method clear_function_spec(self: Self ref invalidates) | may_wait", bw_SavedFunction_clear_function_spec_5b401064},
   {"method function_spec(self: Self ref const) -> FunctionSpec ref const", bw_SavedFunction_function_spec_c5048006},
-  {"method release_function_spec(self: Self ref invalidates) -> FunctionSpec ptr depends owned",
+  {"method release_function_spec(self: Self ref invalidates) -> FunctionSpec ptr depends owned | may_wait",
       bw_SavedFunction_release_function_spec_a55c2b32},
-  {"method mutable_function_spec(self: Self ref) -> FunctionSpec ptr", bw_SavedFunction_mutable_function_spec_3f8d409a},
-  {"method set_allocated_function_spec(self: Self ref invalidates, value: FunctionSpec ptr consumed)",
+  {"method mutable_function_spec(self: Self ref) -> FunctionSpec ptr | may_wait", bw_SavedFunction_mutable_function_spec_3f8d409a},
+  {"method set_allocated_function_spec(self: Self ref invalidates, value: FunctionSpec ptr consumed) | may_wait",
       bw_SavedFunction_set_allocated_function_spec_5f5f2fa4},
-  {"method unsafe_arena_set_allocated_function_spec(self: Self ref invalidates, value: FunctionSpec ptr consumed)",
+  {"method unsafe_arena_set_allocated_function_spec(self: Self ref invalidates, value: FunctionSpec ptr consumed) | may_wait",
       bw_SavedFunction_unsafe_arena_set_allocated_function_spec_d5d05083},
   {"method unsafe_arena_release_function_spec(self: Self ref invalidates) -> FunctionSpec ptr depends owned",
       bw_SavedFunction_unsafe_arena_release_function_spec_9678ce9c},
@@ -5541,8 +5751,9 @@ static constexpr bwrt::Entry bw_SavedFunction_table_703ea457[] = {
   {"constant kIndexInFileMessages() -> i32 | field", bw_SavedFunction_constant_kIndexInFileMessages_e3f96e9a},
   {"value kConcreteFunctionsFieldNumber=1"},
   {"value kFunctionSpecFieldNumber=2"},
-  {"def InitAsDefaultInstance()", bw_SavedFunction_InitAsDefaultInstance_5c75d271},
+  {"def InitAsDefaultInstance() | may_wait", bw_SavedFunction_InitAsDefaultInstance_5c75d271},
   {"def internal_default_instance() -> Self ptr const", bw_SavedFunction_internal_default_instance_4a9c343e},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -5563,6 +5774,10 @@ static void bw_SavedObject_copy_52fd74e7(bwrt::Slot* bw_slots) {
 
 static void bw_SavedObject_move_0f37eb69(bwrt::Slot* bw_slots) {
   bw_slots[0].p = new ::tensorflow::SavedObject(bwrt::move(*static_cast<::tensorflow::SavedObject*>(bw_slots[1].p)));
+}
+
+static void bw_SavedObject_assign_4679932e(bwrt::Slot* bw_slots) {
+  *static_cast<::tensorflow::SavedObject*>(bw_slots[1].p) = bwrt::move(*static_cast<::tensorflow::SavedObject*>(bw_slots[2].p));
 }
 
 static void bw_SavedObject_array_d1ad6b8c(bwrt::Slot* bw_slots) {
@@ -5693,7 +5908,8 @@ static void bw_SavedObject_GetCachedSize_d30fcc52(bwrt::Slot* bw_slots) {
 }
 
 static void bw_SavedObject_GetMetadata_79f4764d(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::SavedObject*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::SavedObject*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_SavedObject_children_size_9662f651(bwrt::Slot* bw_slots) {
@@ -6283,40 +6499,46 @@ static void bw_SavedObject_internal_default_instance_2fec0ac5(bwrt::Slot* bw_slo
 }
 
 static constexpr bwrt::Entry bw_SavedObject_table_9d199fa8[] = {
-  {"class SavedObject | mutates virtual_destructor pointer_api"},
+  {"class SavedObject | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_SavedObject_type_13386a6b},
   {"@destroy", bw_SavedObject_destroy_ec1e643d},
   {"@copy", bw_SavedObject_copy_52fd74e7},
   {"@move", bw_SavedObject_move_0f37eb69},
+  {"@assign", bw_SavedObject_assign_4679932e},
   {"@array", bw_SavedObject_array_d1ad6b8c},
   {"@destroy_array", bw_SavedObject_destroy_array_628089d0},
   {"@dynamic", bw_SavedObject_dynamic_e7f25a90},
   {"@base protobuf.Message", bw_SavedObject_base_ec8f907a},
-  {"init __init__(from_: Self ref const)", bw_SavedObject_init_641eaf44},
-  {"init __init__()", bw_SavedObject_init_c08de0f5},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_SavedObject_assign_029ce753},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_SavedObject_move_assign_cd711a9f},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_SavedObject_unknown_fields_79fba15a},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_SavedObject_mutable_unknown_fields_9bc3ef4a},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_SavedObject_descriptor_7845ce0d},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_SavedObject_GetDescriptor_82b8e2f1},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_SavedObject_GetReflection_c0868869},
+  {"init __init__(from_: Self ref const) | may_wait", bw_SavedObject_init_641eaf44},
+  {"init __init__() | may_wait", bw_SavedObject_init_c08de0f5},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_SavedObject_assign_029ce753},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_SavedObject_move_assign_cd711a9f},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait", bw_SavedObject_unknown_fields_79fba15a},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
+      bw_SavedObject_mutable_unknown_fields_9bc3ef4a},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_SavedObject_descriptor_7845ce0d},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_SavedObject_GetDescriptor_82b8e2f1},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_SavedObject_GetReflection_c0868869},
   {"def default_instance() -> Self ref const", bw_SavedObject_default_instance_51ec2fe6},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_SavedObject_Swap_f1cbfe91},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_SavedObject_UnsafeArenaSwap_10093423},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_SavedObject_Swap_f1cbfe91},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
+      bw_SavedObject_UnsafeArenaSwap_10093423},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_SavedObject_New_46dcab5d},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_SavedObject_CopyFrom_2db30185},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_SavedObject_CopyFrom_c2b71892},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_SavedObject_MergeFrom_f4f64aec},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_SavedObject_MergeFrom_97868921},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_SavedObject_CopyFrom_2db30185},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_SavedObject_CopyFrom_c2b71892},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_SavedObject_MergeFrom_f4f64aec},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_SavedObject_MergeFrom_97868921},
   {"method IsInitialized(self: Self ref const) -> bool", bw_SavedObject_IsInitialized_e175d4c3},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_SavedObject_Clear_53d20ecc},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_SavedObject_ByteSizeLong_3cd25520},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_SavedObject_Clear_53d20ecc},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_SavedObject_ByteSizeLong_3cd25520},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_SavedObject_GetCachedSize_d30fcc52},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_SavedObject_GetMetadata_79f4764d},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_SavedObject_GetMetadata_79f4764d},
   {"method children_size(self: Self ref const) -> i32", bw_SavedObject_children_size_9662f651},
-  {"method clear_children(self: Self ref invalidates)", bw_SavedObject_clear_children_01f662c9},
+  {"method clear_children(self: Self ref invalidates) | may_wait", bw_SavedObject_clear_children_01f662c9},
   {"method mutable_children(self: Self ref, index: i32) -> TrackableObjectGraph_TrackableObject_ObjectReference ptr",
       bw_SavedObject_mutable_children_9842a252},
   {"method mutable_children(self: Self ref) -> "
@@ -6328,10 +6550,10 @@ static constexpr bwrt::Entry bw_SavedObject_table_9d199fa8[] = {
       "google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference> ref const",
       bw_SavedObject_children_e05d7004},
   {"method add_children(self: Self ref moves fields=tensorflow::SavedObject::_impl_ "
-      "inferred='tensorflow::SavedObject::add_children/self.moves') -> TrackableObjectGraph_TrackableObject_ObjectReference ptr deletable",
-      bw_SavedObject_add_children_7f7a455a},
+      "inferred='tensorflow::SavedObject::add_children/self.moves') -> TrackableObjectGraph_TrackableObject_ObjectReference ptr deletable "
+      "| may_wait", bw_SavedObject_add_children_7f7a455a},
   {"method slot_variables_size(self: Self ref const) -> i32", bw_SavedObject_slot_variables_size_683cbf0b},
-  {"method clear_slot_variables(self: Self ref invalidates)", bw_SavedObject_clear_slot_variables_e7253559},
+  {"method clear_slot_variables(self: Self ref invalidates) | may_wait", bw_SavedObject_clear_slot_variables_e7253559},
   {"method mutable_slot_variables(self: Self ref, index: i32) -> TrackableObjectGraph_TrackableObject_SlotVariableReference ptr",
       bw_SavedObject_mutable_slot_variables_a8628d27},
   {"method mutable_slot_variables(self: Self ref) -> "
@@ -6344,15 +6566,15 @@ static constexpr bwrt::Entry bw_SavedObject_table_9d199fa8[] = {
       bw_SavedObject_slot_variables_dba4f400},
   {"method add_slot_variables(self: Self ref moves fields=tensorflow::SavedObject::_impl_ "
       "inferred='tensorflow::SavedObject::add_slot_variables/self.moves') -> TrackableObjectGraph_TrackableObject_SlotVariableReference "
-      "ptr deletable", bw_SavedObject_add_slot_variables_6cab6db9},
-  {"method saveable_objects_size(self: Self ref const) -> i32", bw_SavedObject_saveable_objects_size_8fda0681},
-  {"method clear_saveable_objects(self: Self ref invalidates)", bw_SavedObject_clear_saveable_objects_bad843f7},
-  {"method saveable_objects(self: Self ref const) -> google::protobuf::Map<string,tensorflow::SaveableObject> ref const",
+      "ptr deletable | may_wait", bw_SavedObject_add_slot_variables_6cab6db9},
+  {"method saveable_objects_size(self: Self ref const) -> i32 | may_wait", bw_SavedObject_saveable_objects_size_8fda0681},
+  {"method clear_saveable_objects(self: Self ref invalidates) | may_wait", bw_SavedObject_clear_saveable_objects_bad843f7},
+  {"method saveable_objects(self: Self ref const) -> google::protobuf::Map<string,tensorflow::SaveableObject> ref const | may_wait",
       bw_SavedObject_saveable_objects_df3b7768},
-  {"method mutable_saveable_objects(self: Self ref) -> google::protobuf::Map<string,tensorflow::SaveableObject> ptr",
+  {"method mutable_saveable_objects(self: Self ref) -> google::protobuf::Map<string,tensorflow::SaveableObject> ptr | may_wait",
       bw_SavedObject_mutable_saveable_objects_049e5247},
   {"method dependencies_size(self: Self ref const) -> i32", bw_SavedObject_dependencies_size_5d6c38c6},
-  {"method clear_dependencies(self: Self ref invalidates)", bw_SavedObject_clear_dependencies_b2572e05},
+  {"method clear_dependencies(self: Self ref invalidates) | may_wait", bw_SavedObject_clear_dependencies_b2572e05},
   {"method mutable_dependencies(self: Self ref, index: i32) -> TrackableObjectGraph_TrackableObject_ObjectReference ptr",
       bw_SavedObject_mutable_dependencies_2f68fa46},
   {"method mutable_dependencies(self: Self ref) -> "
@@ -6365,135 +6587,143 @@ static constexpr bwrt::Entry bw_SavedObject_table_9d199fa8[] = {
       bw_SavedObject_dependencies_1d024068},
   {"method add_dependencies(self: Self ref moves fields=tensorflow::SavedObject::_impl_ "
       "inferred='tensorflow::SavedObject::add_dependencies/self.moves') -> TrackableObjectGraph_TrackableObject_ObjectReference ptr "
-      "deletable", bw_SavedObject_add_dependencies_b2d27bb2},
-  {"method clear_registered_name(self: Self ref)", bw_SavedObject_clear_registered_name_b6149268},
+      "deletable | may_wait", bw_SavedObject_add_dependencies_b2d27bb2},
+  {"method clear_registered_name(self: Self ref) | may_wait", bw_SavedObject_clear_registered_name_b6149268},
   {"method registered_name(self: Self ref const) -> string ref const", bw_SavedObject_registered_name_7e31bb59},
-  {"method mutable_registered_name(self: Self ref) -> string ptr", bw_SavedObject_mutable_registered_name_c26f76ec},
-  {"method release_registered_name(self: Self ref invalidates) -> string ptr owned", bw_SavedObject_release_registered_name_7ed1620c},
-  {"method set_allocated_registered_name(self: Self ref invalidates, value: string ptr)",
+  {"method mutable_registered_name(self: Self ref) -> string ptr | may_wait", bw_SavedObject_mutable_registered_name_c26f76ec},
+  {"method release_registered_name(self: Self ref invalidates) -> string ptr owned | may_wait",
+      bw_SavedObject_release_registered_name_7ed1620c},
+  {"method set_allocated_registered_name(self: Self ref invalidates, value: string ptr) | may_wait",
       bw_SavedObject_set_allocated_registered_name_b3899213},
-  {"method clear_registered_saver(self: Self ref)", bw_SavedObject_clear_registered_saver_9fefb9dc},
+  {"method clear_registered_saver(self: Self ref) | may_wait", bw_SavedObject_clear_registered_saver_9fefb9dc},
   {"method registered_saver(self: Self ref const) -> string ref const", bw_SavedObject_registered_saver_bde0f831},
-  {"method mutable_registered_saver(self: Self ref) -> string ptr", bw_SavedObject_mutable_registered_saver_400c2565},
-  {"method release_registered_saver(self: Self ref invalidates) -> string ptr owned", bw_SavedObject_release_registered_saver_125767cf},
-  {"method set_allocated_registered_saver(self: Self ref invalidates, value: string ptr)",
+  {"method mutable_registered_saver(self: Self ref) -> string ptr | may_wait", bw_SavedObject_mutable_registered_saver_400c2565},
+  {"method release_registered_saver(self: Self ref invalidates) -> string ptr owned | may_wait",
+      bw_SavedObject_release_registered_saver_125767cf},
+  {"method set_allocated_registered_saver(self: Self ref invalidates, value: string ptr) | may_wait",
       bw_SavedObject_set_allocated_registered_saver_e668743f},
   {"method has_serialized_user_proto(self: Self ref const) -> bool", bw_SavedObject_has_serialized_user_proto_9268dabf},
-  {"method clear_serialized_user_proto(self: Self ref invalidates)", bw_SavedObject_clear_serialized_user_proto_494a14eb},
+  {"method clear_serialized_user_proto(self: Self ref invalidates) | may_wait", bw_SavedObject_clear_serialized_user_proto_494a14eb},
   {"method serialized_user_proto(self: Self ref const) -> protobuf.Any ref const", bw_SavedObject_serialized_user_proto_f02ad781},
-  {"method release_serialized_user_proto(self: Self ref invalidates) -> protobuf.Any ptr depends owned",
+  {"method release_serialized_user_proto(self: Self ref invalidates) -> protobuf.Any ptr depends owned | may_wait",
       bw_SavedObject_release_serialized_user_proto_26bb639a},
-  {"method mutable_serialized_user_proto(self: Self ref) -> protobuf.Any ptr", bw_SavedObject_mutable_serialized_user_proto_540b0c8c},
-  {"method set_allocated_serialized_user_proto(self: Self ref invalidates, value: protobuf.Any ptr consumed)",
+  {"method mutable_serialized_user_proto(self: Self ref) -> protobuf.Any ptr | may_wait",
+      bw_SavedObject_mutable_serialized_user_proto_540b0c8c},
+  {"method set_allocated_serialized_user_proto(self: Self ref invalidates, value: protobuf.Any ptr consumed) | may_wait",
       bw_SavedObject_set_allocated_serialized_user_proto_f49b2f18},
-  {"method unsafe_arena_set_allocated_serialized_user_proto(self: Self ref invalidates, value: protobuf.Any ptr consumed)",
+  {"method unsafe_arena_set_allocated_serialized_user_proto(self: Self ref invalidates, value: protobuf.Any ptr consumed) | may_wait",
       bw_SavedObject_unsafe_arena_set_allocated_serialized_user_proto_bf54c3ae},
   {"method unsafe_arena_release_serialized_user_proto(self: Self ref invalidates) -> protobuf.Any ptr depends owned",
       bw_SavedObject_unsafe_arena_release_serialized_user_proto_b93a530b},
   {"method has_user_object(self: Self ref const) -> bool", bw_SavedObject_has_user_object_5ec636ef},
-  {"method clear_user_object(self: Self ref invalidates)", bw_SavedObject_clear_user_object_5343f602},
+  {"method clear_user_object(self: Self ref invalidates) | may_wait", bw_SavedObject_clear_user_object_5343f602},
   {"method user_object(self: Self ref const) -> SavedUserObject ref const", bw_SavedObject_user_object_b5efe7f1},
-  {"method release_user_object(self: Self ref invalidates) -> SavedUserObject ptr depends owned",
+  {"method release_user_object(self: Self ref invalidates) -> SavedUserObject ptr depends owned | may_wait",
       bw_SavedObject_release_user_object_8262bec3},
   {"method mutable_user_object(self: Self ref moves inferred='tensorflow::SavedObject::mutable_user_object/self.moves') -> SavedUserObject "
-      "ptr", bw_SavedObject_mutable_user_object_83863508},
-  {"method set_allocated_user_object(self: Self ref invalidates, value: SavedUserObject ptr consumed)",
+      "ptr | may_wait", bw_SavedObject_mutable_user_object_83863508},
+  {"method set_allocated_user_object(self: Self ref invalidates, value: SavedUserObject ptr consumed) | may_wait",
       bw_SavedObject_set_allocated_user_object_84480bd9},
-  {"method unsafe_arena_set_allocated_user_object(self: Self ref invalidates, value: SavedUserObject ptr consumed)",
+  {"method unsafe_arena_set_allocated_user_object(self: Self ref invalidates, value: SavedUserObject ptr consumed) | may_wait",
       bw_SavedObject_unsafe_arena_set_allocated_user_object_a103df4b},
   {"method unsafe_arena_release_user_object(self: Self ref invalidates) -> SavedUserObject ptr depends owned",
       bw_SavedObject_unsafe_arena_release_user_object_94b4c7a5},
   {"method has_asset(self: Self ref const) -> bool", bw_SavedObject_has_asset_1ddf5f0b},
-  {"method clear_asset(self: Self ref invalidates)", bw_SavedObject_clear_asset_f8fca752},
+  {"method clear_asset(self: Self ref invalidates) | may_wait", bw_SavedObject_clear_asset_f8fca752},
   {"method asset(self: Self ref const) -> SavedAsset ref const", bw_SavedObject_asset_7d159a14},
-  {"method release_asset(self: Self ref invalidates) -> SavedAsset ptr depends owned", bw_SavedObject_release_asset_07086a7e},
-  {"method mutable_asset(self: Self ref moves inferred='tensorflow::SavedObject::mutable_asset/self.moves') -> SavedAsset ptr",
+  {"method release_asset(self: Self ref invalidates) -> SavedAsset ptr depends owned | may_wait", bw_SavedObject_release_asset_07086a7e},
+  {"method mutable_asset(self: Self ref moves inferred='tensorflow::SavedObject::mutable_asset/self.moves') -> SavedAsset ptr | may_wait",
       bw_SavedObject_mutable_asset_32bb9177},
-  {"method set_allocated_asset(self: Self ref invalidates, value: SavedAsset ptr consumed)", bw_SavedObject_set_allocated_asset_c97467ac},
-  {"method unsafe_arena_set_allocated_asset(self: Self ref invalidates, value: SavedAsset ptr consumed)",
+  {"method set_allocated_asset(self: Self ref invalidates, value: SavedAsset ptr consumed) | may_wait",
+      bw_SavedObject_set_allocated_asset_c97467ac},
+  {"method unsafe_arena_set_allocated_asset(self: Self ref invalidates, value: SavedAsset ptr consumed) | may_wait",
       bw_SavedObject_unsafe_arena_set_allocated_asset_9f130afc},
   {"method unsafe_arena_release_asset(self: Self ref invalidates) -> SavedAsset ptr depends owned",
       bw_SavedObject_unsafe_arena_release_asset_bd0f072a},
   {"method has_function(self: Self ref const) -> bool", bw_SavedObject_has_function_b8ff7aa2},
-  {"method clear_function(self: Self ref invalidates)", bw_SavedObject_clear_function_653a13c5},
+  {"method clear_function(self: Self ref invalidates) | may_wait", bw_SavedObject_clear_function_653a13c5},
   {"method function(self: Self ref const) -> SavedFunction ref const", bw_SavedObject_function_ae8423ec},
-  {"method release_function(self: Self ref invalidates) -> SavedFunction ptr depends owned", bw_SavedObject_release_function_098c3d32},
-  {"method mutable_function(self: Self ref moves inferred='tensorflow::SavedObject::mutable_function/self.moves') -> SavedFunction ptr",
-      bw_SavedObject_mutable_function_cef8fd7c},
-  {"method set_allocated_function(self: Self ref invalidates, value: SavedFunction ptr consumed)",
+  {"method release_function(self: Self ref invalidates) -> SavedFunction ptr depends owned | may_wait",
+      bw_SavedObject_release_function_098c3d32},
+  {"method mutable_function(self: Self ref moves inferred='tensorflow::SavedObject::mutable_function/self.moves') -> SavedFunction ptr | "
+      "may_wait", bw_SavedObject_mutable_function_cef8fd7c},
+  {"method set_allocated_function(self: Self ref invalidates, value: SavedFunction ptr consumed) | may_wait",
       bw_SavedObject_set_allocated_function_d5c16e44},
-  {"method unsafe_arena_set_allocated_function(self: Self ref invalidates, value: SavedFunction ptr consumed)",
+  {"method unsafe_arena_set_allocated_function(self: Self ref invalidates, value: SavedFunction ptr consumed) | may_wait",
       bw_SavedObject_unsafe_arena_set_allocated_function_2d3a4292},
   {"method unsafe_arena_release_function(self: Self ref invalidates) -> SavedFunction ptr depends owned",
       bw_SavedObject_unsafe_arena_release_function_d17383f8},
   {"method has_variable(self: Self ref const) -> bool", bw_SavedObject_has_variable_892709b9},
-  {"method clear_variable(self: Self ref invalidates)", bw_SavedObject_clear_variable_97195dfb},
+  {"method clear_variable(self: Self ref invalidates) | may_wait", bw_SavedObject_clear_variable_97195dfb},
   {"method variable(self: Self ref const) -> SavedVariable ref const", bw_SavedObject_variable_bfb351f8},
-  {"method release_variable(self: Self ref invalidates) -> SavedVariable ptr depends owned", bw_SavedObject_release_variable_c7732a35},
-  {"method mutable_variable(self: Self ref moves inferred='tensorflow::SavedObject::mutable_variable/self.moves') -> SavedVariable ptr",
-      bw_SavedObject_mutable_variable_0007ea7b},
-  {"method set_allocated_variable(self: Self ref invalidates, value: SavedVariable ptr consumed)",
+  {"method release_variable(self: Self ref invalidates) -> SavedVariable ptr depends owned | may_wait",
+      bw_SavedObject_release_variable_c7732a35},
+  {"method mutable_variable(self: Self ref moves inferred='tensorflow::SavedObject::mutable_variable/self.moves') -> SavedVariable ptr | "
+      "may_wait", bw_SavedObject_mutable_variable_0007ea7b},
+  {"method set_allocated_variable(self: Self ref invalidates, value: SavedVariable ptr consumed) | may_wait",
       bw_SavedObject_set_allocated_variable_ccbd8f1d},
-  {"method unsafe_arena_set_allocated_variable(self: Self ref invalidates, value: SavedVariable ptr consumed)",
+  {"method unsafe_arena_set_allocated_variable(self: Self ref invalidates, value: SavedVariable ptr consumed) | may_wait",
       bw_SavedObject_unsafe_arena_set_allocated_variable_18fb20ac},
   {"method unsafe_arena_release_variable(self: Self ref invalidates) -> SavedVariable ptr depends owned",
       bw_SavedObject_unsafe_arena_release_variable_cd807217},
   {"method has_bare_concrete_function(self: Self ref const) -> bool", bw_SavedObject_has_bare_concrete_function_2aca0163},
-  {"method clear_bare_concrete_function(self: Self ref invalidates)", bw_SavedObject_clear_bare_concrete_function_51bef846},
+  {"method clear_bare_concrete_function(self: Self ref invalidates) | may_wait", bw_SavedObject_clear_bare_concrete_function_51bef846},
   {"method bare_concrete_function(self: Self ref const) -> SavedBareConcreteFunction ref const",
       bw_SavedObject_bare_concrete_function_f2be16d8},
-  {"method release_bare_concrete_function(self: Self ref invalidates) -> SavedBareConcreteFunction ptr depends owned",
+  {"method release_bare_concrete_function(self: Self ref invalidates) -> SavedBareConcreteFunction ptr depends owned | may_wait",
       bw_SavedObject_release_bare_concrete_function_5d3b4820},
   {"method mutable_bare_concrete_function(self: Self ref moves "
-      "inferred='tensorflow::SavedObject::mutable_bare_concrete_function/self.moves') -> SavedBareConcreteFunction ptr",
+      "inferred='tensorflow::SavedObject::mutable_bare_concrete_function/self.moves') -> SavedBareConcreteFunction ptr | may_wait",
       bw_SavedObject_mutable_bare_concrete_function_9098b2fe},
-  {"method set_allocated_bare_concrete_function(self: Self ref invalidates, value: SavedBareConcreteFunction ptr consumed)",
+  {"method set_allocated_bare_concrete_function(self: Self ref invalidates, value: SavedBareConcreteFunction ptr consumed) | may_wait",
       bw_SavedObject_set_allocated_bare_concrete_function_8cc4bb41},
-  {"method unsafe_arena_set_allocated_bare_concrete_function(self: Self ref invalidates, value: SavedBareConcreteFunction ptr consumed)",
-      bw_SavedObject_unsafe_arena_set_allocated_bare_concrete_function_cf60bb35},
+  {"method unsafe_arena_set_allocated_bare_concrete_function(self: Self ref invalidates, value: SavedBareConcreteFunction ptr consumed) | "
+      "may_wait", bw_SavedObject_unsafe_arena_set_allocated_bare_concrete_function_cf60bb35},
   {"method unsafe_arena_release_bare_concrete_function(self: Self ref invalidates) -> SavedBareConcreteFunction ptr depends owned",
       bw_SavedObject_unsafe_arena_release_bare_concrete_function_89543af2},
   {"method has_constant(self: Self ref const) -> bool", bw_SavedObject_has_constant_70b73ada},
-  {"method clear_constant(self: Self ref invalidates)", bw_SavedObject_clear_constant_c48d4698},
+  {"method clear_constant(self: Self ref invalidates) | may_wait", bw_SavedObject_clear_constant_c48d4698},
   {"method constant(self: Self ref const) -> SavedConstant ref const", bw_SavedObject_constant_af8b38d7},
-  {"method release_constant(self: Self ref invalidates) -> SavedConstant ptr depends owned", bw_SavedObject_release_constant_9625344f},
-  {"method mutable_constant(self: Self ref moves inferred='tensorflow::SavedObject::mutable_constant/self.moves') -> SavedConstant ptr",
-      bw_SavedObject_mutable_constant_5151f401},
-  {"method set_allocated_constant(self: Self ref invalidates, value: SavedConstant ptr consumed)",
+  {"method release_constant(self: Self ref invalidates) -> SavedConstant ptr depends owned | may_wait",
+      bw_SavedObject_release_constant_9625344f},
+  {"method mutable_constant(self: Self ref moves inferred='tensorflow::SavedObject::mutable_constant/self.moves') -> SavedConstant ptr | "
+      "may_wait", bw_SavedObject_mutable_constant_5151f401},
+  {"method set_allocated_constant(self: Self ref invalidates, value: SavedConstant ptr consumed) | may_wait",
       bw_SavedObject_set_allocated_constant_8fd1ce0a},
-  {"method unsafe_arena_set_allocated_constant(self: Self ref invalidates, value: SavedConstant ptr consumed)",
+  {"method unsafe_arena_set_allocated_constant(self: Self ref invalidates, value: SavedConstant ptr consumed) | may_wait",
       bw_SavedObject_unsafe_arena_set_allocated_constant_586e5097},
   {"method unsafe_arena_release_constant(self: Self ref invalidates) -> SavedConstant ptr depends owned",
       bw_SavedObject_unsafe_arena_release_constant_ed98c303},
   {"method has_resource(self: Self ref const) -> bool", bw_SavedObject_has_resource_1315a4fb},
-  {"method clear_resource(self: Self ref invalidates)", bw_SavedObject_clear_resource_89ce483b},
+  {"method clear_resource(self: Self ref invalidates) | may_wait", bw_SavedObject_clear_resource_89ce483b},
   {"method resource(self: Self ref const) -> SavedResource ref const", bw_SavedObject_resource_c9991939},
-  {"method release_resource(self: Self ref invalidates) -> SavedResource ptr depends owned", bw_SavedObject_release_resource_7b934f4f},
-  {"method mutable_resource(self: Self ref moves inferred='tensorflow::SavedObject::mutable_resource/self.moves') -> SavedResource ptr",
-      bw_SavedObject_mutable_resource_bce78f01},
-  {"method set_allocated_resource(self: Self ref invalidates, value: SavedResource ptr consumed)",
+  {"method release_resource(self: Self ref invalidates) -> SavedResource ptr depends owned | may_wait",
+      bw_SavedObject_release_resource_7b934f4f},
+  {"method mutable_resource(self: Self ref moves inferred='tensorflow::SavedObject::mutable_resource/self.moves') -> SavedResource ptr | "
+      "may_wait", bw_SavedObject_mutable_resource_bce78f01},
+  {"method set_allocated_resource(self: Self ref invalidates, value: SavedResource ptr consumed) | may_wait",
       bw_SavedObject_set_allocated_resource_79af5214},
-  {"method unsafe_arena_set_allocated_resource(self: Self ref invalidates, value: SavedResource ptr consumed)",
+  {"method unsafe_arena_set_allocated_resource(self: Self ref invalidates, value: SavedResource ptr consumed) | may_wait",
       bw_SavedObject_unsafe_arena_set_allocated_resource_144c4171},
   {"method unsafe_arena_release_resource(self: Self ref invalidates) -> SavedResource ptr depends owned",
       bw_SavedObject_unsafe_arena_release_resource_4093cdcb},
   {"method has_captured_tensor(self: Self ref const) -> bool", bw_SavedObject_has_captured_tensor_033f7689},
-  {"method clear_captured_tensor(self: Self ref invalidates)", bw_SavedObject_clear_captured_tensor_bc680a30},
+  {"method clear_captured_tensor(self: Self ref invalidates) | may_wait", bw_SavedObject_clear_captured_tensor_bc680a30},
   {"method captured_tensor(self: Self ref const) -> CapturedTensor ref const", bw_SavedObject_captured_tensor_67ef9dca},
-  {"method release_captured_tensor(self: Self ref invalidates) -> CapturedTensor ptr depends owned",
+  {"method release_captured_tensor(self: Self ref invalidates) -> CapturedTensor ptr depends owned | may_wait",
       bw_SavedObject_release_captured_tensor_a893484b},
   {"method mutable_captured_tensor(self: Self ref moves inferred='tensorflow::SavedObject::mutable_captured_tensor/self.moves') -> "
-      "CapturedTensor ptr", bw_SavedObject_mutable_captured_tensor_142d5cab},
-  {"method set_allocated_captured_tensor(self: Self ref invalidates, value: CapturedTensor ptr consumed)",
+      "CapturedTensor ptr | may_wait", bw_SavedObject_mutable_captured_tensor_142d5cab},
+  {"method set_allocated_captured_tensor(self: Self ref invalidates, value: CapturedTensor ptr consumed) | may_wait",
       bw_SavedObject_set_allocated_captured_tensor_a3643db7},
-  {"method unsafe_arena_set_allocated_captured_tensor(self: Self ref invalidates, value: CapturedTensor ptr consumed)",
+  {"method unsafe_arena_set_allocated_captured_tensor(self: Self ref invalidates, value: CapturedTensor ptr consumed) | may_wait",
       bw_SavedObject_unsafe_arena_set_allocated_captured_tensor_e79a4a46},
   {"method unsafe_arena_release_captured_tensor(self: Self ref invalidates) -> CapturedTensor ptr depends owned",
       bw_SavedObject_unsafe_arena_release_captured_tensor_ff0a9c64},
-  {"method clear_kind(self: Self ref invalidates)", bw_SavedObject_clear_kind_89bbf8bf},
+  {"method clear_kind(self: Self ref invalidates) | may_wait", bw_SavedObject_clear_kind_89bbf8bf},
   {"method kind_case(self: Self ref const) -> SavedObject.KindCase", bw_SavedObject_kind_case_b913d5a1},
-  {"method set_registered_name(self: Self ref, arg: string ref const)", bw_SavedObject_set_registered_name_1df89163},
-  {"method set_registered_saver(self: Self ref, arg: string ref const)", bw_SavedObject_set_registered_saver_e789efbb},
+  {"method set_registered_name(self: Self ref, arg: string ref const) | may_wait", bw_SavedObject_set_registered_name_1df89163},
+  {"method set_registered_saver(self: Self ref, arg: string ref const) | may_wait", bw_SavedObject_set_registered_saver_e789efbb},
   {"enumerator kUserObject=SavedObject.KindCase 4"},
   {"enumerator kAsset=SavedObject.KindCase 5"},
   {"enumerator kFunction=SavedObject.KindCase 6"},
@@ -6519,8 +6749,9 @@ static constexpr bwrt::Entry bw_SavedObject_table_9d199fa8[] = {
   {"value kConstantFieldNumber=9"},
   {"value kResourceFieldNumber=10"},
   {"value kCapturedTensorFieldNumber=12"},
-  {"def InitAsDefaultInstance()", bw_SavedObject_InitAsDefaultInstance_89b450af},
+  {"def InitAsDefaultInstance() | may_wait", bw_SavedObject_InitAsDefaultInstance_89b450af},
   {"def internal_default_instance() -> Self ptr const", bw_SavedObject_internal_default_instance_2fec0ac5},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -6695,7 +6926,8 @@ static void bw_SavedObjectGraph_GetCachedSize_9a761dc0(bwrt::Slot* bw_slots) {
 }
 
 static void bw_SavedObjectGraph_GetMetadata_19090022(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::SavedObjectGraph*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::SavedObjectGraph*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_SavedObjectGraph_nodes_size_3dcf2378(bwrt::Slot* bw_slots) {
@@ -6765,7 +6997,7 @@ static void bw_SavedObjectGraph_internal_default_instance_468269c5(bwrt::Slot* b
 }
 
 static constexpr bwrt::Entry bw_SavedObjectGraph_table_007d2382[] = {
-  {"class SavedObjectGraph | mutates virtual_destructor pointer_api"},
+  {"class SavedObjectGraph | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_SavedObjectGraph_type_58825faa},
   {"@destroy", bw_SavedObjectGraph_destroy_f5f60025},
   {"@copy", bw_SavedObjectGraph_copy_19474126},
@@ -6774,32 +7006,37 @@ static constexpr bwrt::Entry bw_SavedObjectGraph_table_007d2382[] = {
   {"@destroy_array", bw_SavedObjectGraph_destroy_array_e18b2983},
   {"@dynamic", bw_SavedObjectGraph_dynamic_fe1a3e88},
   {"@base protobuf.Message", bw_SavedObjectGraph_base_6f925a7a},
-  {"init __init__(from_: Self ref const)", bw_SavedObjectGraph_init_53a7fba3},
-  {"init __init__()", bw_SavedObjectGraph_init_7b8de9ed},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_SavedObjectGraph_assign_8a625455},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_SavedObjectGraph_move_assign_c3ba56a2},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_SavedObjectGraph_unknown_fields_b51bc103},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_SavedObjectGraph_mutable_unknown_fields_32596465},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_SavedObjectGraph_descriptor_dbd8b383},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_SavedObjectGraph_GetDescriptor_c2b55b22},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_SavedObjectGraph_GetReflection_59e08abf},
+  {"init __init__(from_: Self ref const) | may_wait", bw_SavedObjectGraph_init_53a7fba3},
+  {"init __init__() | may_wait", bw_SavedObjectGraph_init_7b8de9ed},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_SavedObjectGraph_assign_8a625455},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_SavedObjectGraph_move_assign_c3ba56a2},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_SavedObjectGraph_unknown_fields_b51bc103},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
+      bw_SavedObjectGraph_mutable_unknown_fields_32596465},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_SavedObjectGraph_descriptor_dbd8b383},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_SavedObjectGraph_GetDescriptor_c2b55b22},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_SavedObjectGraph_GetReflection_59e08abf},
   {"def default_instance() -> Self ref const", bw_SavedObjectGraph_default_instance_895416bb},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_SavedObjectGraph_Swap_3076b7f8},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_SavedObjectGraph_Swap_3076b7f8},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
       bw_SavedObjectGraph_UnsafeArenaSwap_35dbe3ca},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_SavedObjectGraph_New_5a7f8031},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_SavedObjectGraph_CopyFrom_1284244c},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_SavedObjectGraph_CopyFrom_f39f0923},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_SavedObjectGraph_MergeFrom_266ec00f},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_SavedObjectGraph_MergeFrom_deaddd34},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_SavedObjectGraph_CopyFrom_1284244c},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_SavedObjectGraph_CopyFrom_f39f0923},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_SavedObjectGraph_MergeFrom_266ec00f},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_SavedObjectGraph_MergeFrom_deaddd34},
   {"method IsInitialized(self: Self ref const) -> bool", bw_SavedObjectGraph_IsInitialized_71de6988},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_SavedObjectGraph_Clear_c6e5e798},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_SavedObjectGraph_ByteSizeLong_425ec7ab},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_SavedObjectGraph_Clear_c6e5e798},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_SavedObjectGraph_ByteSizeLong_425ec7ab},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_SavedObjectGraph_GetCachedSize_9a761dc0},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_SavedObjectGraph_GetMetadata_19090022},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_SavedObjectGraph_GetMetadata_19090022},
   {"method nodes_size(self: Self ref const) -> i32", bw_SavedObjectGraph_nodes_size_3dcf2378},
-  {"method clear_nodes(self: Self ref invalidates)", bw_SavedObjectGraph_clear_nodes_27bbfc28},
+  {"method clear_nodes(self: Self ref invalidates) | may_wait", bw_SavedObjectGraph_clear_nodes_27bbfc28},
   {"method mutable_nodes(self: Self ref, index: i32) -> SavedObject ptr", bw_SavedObjectGraph_mutable_nodes_2003404e},
   {"method mutable_nodes(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::SavedObject> ptr",
       bw_SavedObjectGraph_mutable_nodes_4e32197d},
@@ -6807,140 +7044,20 @@ static constexpr bwrt::Entry bw_SavedObjectGraph_table_007d2382[] = {
   {"method nodes(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::SavedObject> ref const",
       bw_SavedObjectGraph_nodes_f44d8263},
   {"method add_nodes(self: Self ref moves fields=tensorflow::SavedObjectGraph::_impl_ "
-      "inferred='tensorflow::SavedObjectGraph::add_nodes/self.moves') -> SavedObject ptr deletable",
+      "inferred='tensorflow::SavedObjectGraph::add_nodes/self.moves') -> SavedObject ptr deletable | may_wait",
       bw_SavedObjectGraph_add_nodes_8575b969},
-  {"method concrete_functions_size(self: Self ref const) -> i32", bw_SavedObjectGraph_concrete_functions_size_3dc46d28},
-  {"method clear_concrete_functions(self: Self ref invalidates)", bw_SavedObjectGraph_clear_concrete_functions_72017577},
-  {"method concrete_functions(self: Self ref const) -> google::protobuf::Map<string,tensorflow::SavedConcreteFunction> ref const",
+  {"method concrete_functions_size(self: Self ref const) -> i32 | may_wait", bw_SavedObjectGraph_concrete_functions_size_3dc46d28},
+  {"method clear_concrete_functions(self: Self ref invalidates) | may_wait", bw_SavedObjectGraph_clear_concrete_functions_72017577},
+  {"method concrete_functions(self: Self ref const) -> google::protobuf::Map<string,tensorflow::SavedConcreteFunction> ref const | may_wait",
       bw_SavedObjectGraph_concrete_functions_c550fff6},
-  {"method mutable_concrete_functions(self: Self ref) -> google::protobuf::Map<string,tensorflow::SavedConcreteFunction> ptr",
+  {"method mutable_concrete_functions(self: Self ref) -> google::protobuf::Map<string,tensorflow::SavedConcreteFunction> ptr | may_wait",
       bw_SavedObjectGraph_mutable_concrete_functions_4ae12d16},
   {"constant kIndexInFileMessages() -> i32 | field", bw_SavedObjectGraph_constant_kIndexInFileMessages_f8d7b1ce},
   {"value kNodesFieldNumber=1"},
   {"value kConcreteFunctionsFieldNumber=2"},
-  {"def InitAsDefaultInstance()", bw_SavedObjectGraph_InitAsDefaultInstance_ec64648b},
+  {"def InitAsDefaultInstance() | may_wait", bw_SavedObjectGraph_InitAsDefaultInstance_ec64648b},
   {"def internal_default_instance() -> Self ptr const", bw_SavedObjectGraph_internal_default_instance_468269c5},
-  {},
-};
-
-// ---- class tensorflow::SavedObjectGraph_ConcreteFunctionsEntry_DoNotUse
-
-static void bw_SavedObjectGraph_ConcreteFunctionsEntry_DoNotUse_type_4823d76d(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address(typeid(::tensorflow::SavedObjectGraph_ConcreteFunctionsEntry_DoNotUse));
-  bw_slots[0].n = sizeof(::tensorflow::SavedObjectGraph_ConcreteFunctionsEntry_DoNotUse);
-}
-
-static void bw_SavedObjectGraph_ConcreteFunctionsEntry_DoNotUse_destroy_339d01cd(void* bw_object) {
-  delete static_cast<::tensorflow::SavedObjectGraph_ConcreteFunctionsEntry_DoNotUse*>(bw_object);
-}
-
-static void bw_SavedObjectGraph_ConcreteFunctionsEntry_DoNotUse_array_3895d504(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::SavedObjectGraph_ConcreteFunctionsEntry_DoNotUse[bw_slots[1].i]();
-}
-
-static void bw_SavedObjectGraph_ConcreteFunctionsEntry_DoNotUse_destroy_array_5ff9032c(void* bw_object) {
-  delete[] static_cast<::tensorflow::SavedObjectGraph_ConcreteFunctionsEntry_DoNotUse*>(bw_object);
-}
-
-static void bw_SavedObjectGraph_ConcreteFunctionsEntry_DoNotUse_dynamic_38713f60(bwrt::Slot* bw_slots) {
-  auto* self = static_cast<::tensorflow::SavedObjectGraph_ConcreteFunctionsEntry_DoNotUse*>(bw_slots[1].p);
-  bw_slots[0].p = dynamic_cast<void*>(self);
-  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
-}
-
-static void* bw_SavedObjectGraph_ConcreteFunctionsEntry_DoNotUse_base_fb335673(void* bw_object) {
-  return static_cast<::google::protobuf::internal::MapEntry<::std::string, ::google::protobuf::Message,
-      static_cast<::google::protobuf::internal::WireFormatLite::FieldType>(9),
-      static_cast<::google::protobuf::internal::WireFormatLite::FieldType>(11)>*>(
-      static_cast<::tensorflow::SavedObjectGraph_ConcreteFunctionsEntry_DoNotUse*>(bw_object));
-}
-
-static void bw_SavedObjectGraph_ConcreteFunctionsEntry_DoNotUse_init_783020a5(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::SavedObjectGraph_ConcreteFunctionsEntry_DoNotUse(
-      static_cast<::google::protobuf::Arena*>(bw_slots[1].p));
-}
-
-static void bw_SavedObjectGraph_ConcreteFunctionsEntry_DoNotUse_init_0b8328aa(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::SavedObjectGraph_ConcreteFunctionsEntry_DoNotUse();
-}
-
-static void bw_SavedObjectGraph_ConcreteFunctionsEntry_DoNotUse_internal_default_instance_bef892fd(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::pointer(::tensorflow::SavedObjectGraph_ConcreteFunctionsEntry_DoNotUse::internal_default_instance());
-}
-
-static constexpr bwrt::Entry bw_SavedObjectGraph_ConcreteFunctionsEntry_DoNotUse_table_8c6abe81[] = {
-  {"class SavedObjectGraph_ConcreteFunctionsEntry_DoNotUse | mutates virtual_destructor pointer_api"},
-  {"@type", bw_SavedObjectGraph_ConcreteFunctionsEntry_DoNotUse_type_4823d76d},
-  {"@destroy", bw_SavedObjectGraph_ConcreteFunctionsEntry_DoNotUse_destroy_339d01cd},
-  {"@array", bw_SavedObjectGraph_ConcreteFunctionsEntry_DoNotUse_array_3895d504},
-  {"@destroy_array", bw_SavedObjectGraph_ConcreteFunctionsEntry_DoNotUse_destroy_array_5ff9032c},
-  {"@dynamic", bw_SavedObjectGraph_ConcreteFunctionsEntry_DoNotUse_dynamic_38713f60},
-  {"@base protobuf.internal.MapEntry_string_Message_TYPE_STRING_TYPE_MESSAGE",
-      bw_SavedObjectGraph_ConcreteFunctionsEntry_DoNotUse_base_fb335673},
-  {"init __init__(arena: protobuf.Arena ptr non_null)", bw_SavedObjectGraph_ConcreteFunctionsEntry_DoNotUse_init_783020a5},
-  {"init __init__()", bw_SavedObjectGraph_ConcreteFunctionsEntry_DoNotUse_init_0b8328aa},
-  {"def internal_default_instance() -> void_p ptr const",
-      bw_SavedObjectGraph_ConcreteFunctionsEntry_DoNotUse_internal_default_instance_bef892fd},
-  {"alias SuperType=protobuf.internal.MapEntry_string_Message_TYPE_STRING_TYPE_MESSAGE"},
-  {},
-};
-
-// ---- class tensorflow::SavedObject_SaveableObjectsEntry_DoNotUse
-
-static void bw_SavedObject_SaveableObjectsEntry_DoNotUse_type_9a2eb581(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address(typeid(::tensorflow::SavedObject_SaveableObjectsEntry_DoNotUse));
-  bw_slots[0].n = sizeof(::tensorflow::SavedObject_SaveableObjectsEntry_DoNotUse);
-}
-
-static void bw_SavedObject_SaveableObjectsEntry_DoNotUse_destroy_ba1f5d43(void* bw_object) {
-  delete static_cast<::tensorflow::SavedObject_SaveableObjectsEntry_DoNotUse*>(bw_object);
-}
-
-static void bw_SavedObject_SaveableObjectsEntry_DoNotUse_array_91fb7635(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::SavedObject_SaveableObjectsEntry_DoNotUse[bw_slots[1].i]();
-}
-
-static void bw_SavedObject_SaveableObjectsEntry_DoNotUse_destroy_array_2f140af1(void* bw_object) {
-  delete[] static_cast<::tensorflow::SavedObject_SaveableObjectsEntry_DoNotUse*>(bw_object);
-}
-
-static void bw_SavedObject_SaveableObjectsEntry_DoNotUse_dynamic_b1f363ee(bwrt::Slot* bw_slots) {
-  auto* self = static_cast<::tensorflow::SavedObject_SaveableObjectsEntry_DoNotUse*>(bw_slots[1].p);
-  bw_slots[0].p = dynamic_cast<void*>(self);
-  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
-}
-
-static void* bw_SavedObject_SaveableObjectsEntry_DoNotUse_base_cb4114e6(void* bw_object) {
-  return static_cast<::google::protobuf::internal::MapEntry<::std::string, ::google::protobuf::Message,
-      static_cast<::google::protobuf::internal::WireFormatLite::FieldType>(9),
-      static_cast<::google::protobuf::internal::WireFormatLite::FieldType>(11)>*>(
-      static_cast<::tensorflow::SavedObject_SaveableObjectsEntry_DoNotUse*>(bw_object));
-}
-
-static void bw_SavedObject_SaveableObjectsEntry_DoNotUse_init_c5b2d907(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::SavedObject_SaveableObjectsEntry_DoNotUse(static_cast<::google::protobuf::Arena*>(bw_slots[1].p));
-}
-
-static void bw_SavedObject_SaveableObjectsEntry_DoNotUse_init_bf5c5114(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::SavedObject_SaveableObjectsEntry_DoNotUse();
-}
-
-static void bw_SavedObject_SaveableObjectsEntry_DoNotUse_internal_default_instance_3cbbad38(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::pointer(::tensorflow::SavedObject_SaveableObjectsEntry_DoNotUse::internal_default_instance());
-}
-
-static constexpr bwrt::Entry bw_SavedObject_SaveableObjectsEntry_DoNotUse_table_b7fa70ba[] = {
-  {"class SavedObject_SaveableObjectsEntry_DoNotUse | mutates virtual_destructor pointer_api"},
-  {"@type", bw_SavedObject_SaveableObjectsEntry_DoNotUse_type_9a2eb581},
-  {"@destroy", bw_SavedObject_SaveableObjectsEntry_DoNotUse_destroy_ba1f5d43},
-  {"@array", bw_SavedObject_SaveableObjectsEntry_DoNotUse_array_91fb7635},
-  {"@destroy_array", bw_SavedObject_SaveableObjectsEntry_DoNotUse_destroy_array_2f140af1},
-  {"@dynamic", bw_SavedObject_SaveableObjectsEntry_DoNotUse_dynamic_b1f363ee},
-  {"@base protobuf.internal.MapEntry_string_Message_TYPE_STRING_TYPE_MESSAGE", bw_SavedObject_SaveableObjectsEntry_DoNotUse_base_cb4114e6},
-  {"init __init__(arena: protobuf.Arena ptr non_null)", bw_SavedObject_SaveableObjectsEntry_DoNotUse_init_c5b2d907},
-  {"init __init__()", bw_SavedObject_SaveableObjectsEntry_DoNotUse_init_bf5c5114},
-  {"def internal_default_instance() -> void_p ptr const", bw_SavedObject_SaveableObjectsEntry_DoNotUse_internal_default_instance_3cbbad38},
-  {"alias SuperType=protobuf.internal.MapEntry_string_Message_TYPE_STRING_TYPE_MESSAGE"},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -7092,7 +7209,8 @@ static void bw_SavedResource_GetCachedSize_79950ea8(bwrt::Slot* bw_slots) {
 }
 
 static void bw_SavedResource_GetMetadata_9b348bd7(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::SavedResource*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::SavedResource*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_SavedResource_clear_device_c9295a58(bwrt::Slot* bw_slots) {
@@ -7133,7 +7251,7 @@ static void bw_SavedResource_internal_default_instance_24073dd5(bwrt::Slot* bw_s
 }
 
 static constexpr bwrt::Entry bw_SavedResource_table_0a04e3f9[] = {
-  {"class SavedResource | mutates virtual_destructor pointer_api"},
+  {"class SavedResource | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_SavedResource_type_0115a278},
   {"@destroy", bw_SavedResource_destroy_b4827835},
   {"@copy", bw_SavedResource_copy_40d0bcf4},
@@ -7142,39 +7260,46 @@ static constexpr bwrt::Entry bw_SavedResource_table_0a04e3f9[] = {
   {"@destroy_array", bw_SavedResource_destroy_array_befa502a},
   {"@dynamic", bw_SavedResource_dynamic_bf6e4698},
   {"@base protobuf.Message", bw_SavedResource_base_c6504645},
-  {"init __init__(from_: Self ref const)", bw_SavedResource_init_243f1092},
-  {"init __init__()", bw_SavedResource_init_125db67a},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_SavedResource_assign_e8c42d63},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_SavedResource_move_assign_f8b1c25f},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_SavedResource_unknown_fields_4b1d4eba},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_SavedResource_mutable_unknown_fields_2054ee55},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_SavedResource_descriptor_68410aaa},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_SavedResource_GetDescriptor_08c6d6b1},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_SavedResource_GetReflection_cbcd7d7f},
+  {"init __init__(from_: Self ref const) | may_wait", bw_SavedResource_init_243f1092},
+  {"init __init__() | may_wait", bw_SavedResource_init_125db67a},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_SavedResource_assign_e8c42d63},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_SavedResource_move_assign_f8b1c25f},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_SavedResource_unknown_fields_4b1d4eba},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
+      bw_SavedResource_mutable_unknown_fields_2054ee55},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_SavedResource_descriptor_68410aaa},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_SavedResource_GetDescriptor_08c6d6b1},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_SavedResource_GetReflection_cbcd7d7f},
   {"def default_instance() -> Self ref const", bw_SavedResource_default_instance_9a8de245},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_SavedResource_Swap_fc580d8d},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_SavedResource_UnsafeArenaSwap_b8e8eb79},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_SavedResource_Swap_fc580d8d},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
+      bw_SavedResource_UnsafeArenaSwap_b8e8eb79},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_SavedResource_New_cee404f0},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_SavedResource_CopyFrom_cb45d9da},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_SavedResource_CopyFrom_a5dd67af},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_SavedResource_MergeFrom_0e04b368},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_SavedResource_MergeFrom_609c0d1d},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_SavedResource_CopyFrom_cb45d9da},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_SavedResource_CopyFrom_a5dd67af},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_SavedResource_MergeFrom_0e04b368},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_SavedResource_MergeFrom_609c0d1d},
   {"method IsInitialized(self: Self ref const) -> bool", bw_SavedResource_IsInitialized_6dfe0497},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_SavedResource_Clear_683b06e2},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_SavedResource_ByteSizeLong_bc1ea2f4},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_SavedResource_Clear_683b06e2},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_SavedResource_ByteSizeLong_bc1ea2f4},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_SavedResource_GetCachedSize_79950ea8},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_SavedResource_GetMetadata_9b348bd7},
-  {"method clear_device(self: Self ref)", bw_SavedResource_clear_device_c9295a58},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_SavedResource_GetMetadata_9b348bd7},
+  {"method clear_device(self: Self ref) | may_wait", bw_SavedResource_clear_device_c9295a58},
   {"method device(self: Self ref const) -> string ref const", bw_SavedResource_device_766dc09c},
-  {"method mutable_device(self: Self ref) -> string ptr", bw_SavedResource_mutable_device_1a06392c},
-  {"method release_device(self: Self ref invalidates) -> string ptr owned", bw_SavedResource_release_device_cefc364e},
-  {"method set_allocated_device(self: Self ref invalidates, value: string ptr)", bw_SavedResource_set_allocated_device_2a685698},
-  {"method set_device(self: Self ref, arg: string ref const)", bw_SavedResource_set_device_ac0e972f},
+  {"method mutable_device(self: Self ref) -> string ptr | may_wait", bw_SavedResource_mutable_device_1a06392c},
+  {"method release_device(self: Self ref invalidates) -> string ptr owned | may_wait", bw_SavedResource_release_device_cefc364e},
+  {"method set_allocated_device(self: Self ref invalidates, value: string ptr) | may_wait", bw_SavedResource_set_allocated_device_2a685698},
+  {"method set_device(self: Self ref, arg: string ref const) | may_wait", bw_SavedResource_set_device_ac0e972f},
   {"constant kIndexInFileMessages() -> i32 | field", bw_SavedResource_constant_kIndexInFileMessages_f3ec74de},
   {"value kDeviceFieldNumber=1"},
-  {"def InitAsDefaultInstance()", bw_SavedResource_InitAsDefaultInstance_bc0636ae},
+  {"def InitAsDefaultInstance() | may_wait", bw_SavedResource_InitAsDefaultInstance_bc0636ae},
   {"def internal_default_instance() -> Self ptr const", bw_SavedResource_internal_default_instance_24073dd5},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -7327,7 +7452,8 @@ static void bw_SavedUserObject_GetCachedSize_6b7b9895(bwrt::Slot* bw_slots) {
 }
 
 static void bw_SavedUserObject_GetMetadata_f007c9dc(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::SavedUserObject*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::SavedUserObject*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_SavedUserObject_clear_identifier_5f3e7bd8(bwrt::Slot* bw_slots) {
@@ -7434,7 +7560,7 @@ static void bw_SavedUserObject_internal_default_instance_4bfdc421(bwrt::Slot* bw
 }
 
 static constexpr bwrt::Entry bw_SavedUserObject_table_81cc04ec[] = {
-  {"class SavedUserObject | mutates virtual_destructor pointer_api"},
+  {"class SavedUserObject | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_SavedUserObject_type_e8a4524e},
   {"@destroy", bw_SavedUserObject_destroy_3cbe8359},
   {"@copy", bw_SavedUserObject_copy_a9614cc2},
@@ -7443,58 +7569,68 @@ static constexpr bwrt::Entry bw_SavedUserObject_table_81cc04ec[] = {
   {"@destroy_array", bw_SavedUserObject_destroy_array_abf3f366},
   {"@dynamic", bw_SavedUserObject_dynamic_3752bdf4},
   {"@base protobuf.Message", bw_SavedUserObject_base_b0a4ffd4},
-  {"init __init__(from_: Self ref const)", bw_SavedUserObject_init_59725361},
-  {"init __init__()", bw_SavedUserObject_init_a209249d},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_SavedUserObject_assign_8a4d2962},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_SavedUserObject_move_assign_ac6ba9c5},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_SavedUserObject_unknown_fields_0c497175},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_SavedUserObject_mutable_unknown_fields_3dd9f8ad},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_SavedUserObject_descriptor_05f234f9},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_SavedUserObject_GetDescriptor_9320baf5},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_SavedUserObject_GetReflection_50a998fa},
+  {"init __init__(from_: Self ref const) | may_wait", bw_SavedUserObject_init_59725361},
+  {"init __init__() | may_wait", bw_SavedUserObject_init_a209249d},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_SavedUserObject_assign_8a4d2962},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_SavedUserObject_move_assign_ac6ba9c5},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_SavedUserObject_unknown_fields_0c497175},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
+      bw_SavedUserObject_mutable_unknown_fields_3dd9f8ad},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_SavedUserObject_descriptor_05f234f9},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_SavedUserObject_GetDescriptor_9320baf5},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_SavedUserObject_GetReflection_50a998fa},
   {"def default_instance() -> Self ref const", bw_SavedUserObject_default_instance_36c534d9},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_SavedUserObject_Swap_eb53e90a},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_SavedUserObject_UnsafeArenaSwap_84579df8},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_SavedUserObject_Swap_eb53e90a},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
+      bw_SavedUserObject_UnsafeArenaSwap_84579df8},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_SavedUserObject_New_6ffac2ab},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_SavedUserObject_CopyFrom_9f351e63},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_SavedUserObject_CopyFrom_2ec38a17},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_SavedUserObject_MergeFrom_495c39e5},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_SavedUserObject_MergeFrom_7acc3c24},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_SavedUserObject_CopyFrom_9f351e63},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_SavedUserObject_CopyFrom_2ec38a17},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_SavedUserObject_MergeFrom_495c39e5},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_SavedUserObject_MergeFrom_7acc3c24},
   {"method IsInitialized(self: Self ref const) -> bool", bw_SavedUserObject_IsInitialized_bc2d5494},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_SavedUserObject_Clear_1d06fcc3},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_SavedUserObject_ByteSizeLong_c377f422},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_SavedUserObject_Clear_1d06fcc3},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_SavedUserObject_ByteSizeLong_c377f422},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_SavedUserObject_GetCachedSize_6b7b9895},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_SavedUserObject_GetMetadata_f007c9dc},
-  {"method clear_identifier(self: Self ref)", bw_SavedUserObject_clear_identifier_5f3e7bd8},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_SavedUserObject_GetMetadata_f007c9dc},
+  {"method clear_identifier(self: Self ref) | may_wait", bw_SavedUserObject_clear_identifier_5f3e7bd8},
   {"method identifier(self: Self ref const) -> string ref const", bw_SavedUserObject_identifier_6db1da49},
-  {"method mutable_identifier(self: Self ref) -> string ptr", bw_SavedUserObject_mutable_identifier_33bb625b},
-  {"method release_identifier(self: Self ref invalidates) -> string ptr owned", bw_SavedUserObject_release_identifier_18e873f8},
-  {"method set_allocated_identifier(self: Self ref invalidates, value: string ptr)", bw_SavedUserObject_set_allocated_identifier_293a30eb},
-  {"method clear_metadata(self: Self ref)", bw_SavedUserObject_clear_metadata_33748552},
+  {"method mutable_identifier(self: Self ref) -> string ptr | may_wait", bw_SavedUserObject_mutable_identifier_33bb625b},
+  {"method release_identifier(self: Self ref invalidates) -> string ptr owned | may_wait", bw_SavedUserObject_release_identifier_18e873f8},
+  {"method set_allocated_identifier(self: Self ref invalidates, value: string ptr) | may_wait",
+      bw_SavedUserObject_set_allocated_identifier_293a30eb},
+  {"method clear_metadata(self: Self ref) | may_wait", bw_SavedUserObject_clear_metadata_33748552},
   {"method metadata(self: Self ref const) -> string ref const", bw_SavedUserObject_metadata_0d093b24},
-  {"method mutable_metadata(self: Self ref) -> string ptr", bw_SavedUserObject_mutable_metadata_6783f7cb},
-  {"method release_metadata(self: Self ref invalidates) -> string ptr owned", bw_SavedUserObject_release_metadata_6dce11bd},
-  {"method set_allocated_metadata(self: Self ref invalidates, value: string ptr)", bw_SavedUserObject_set_allocated_metadata_b25c8ada},
+  {"method mutable_metadata(self: Self ref) -> string ptr | may_wait", bw_SavedUserObject_mutable_metadata_6783f7cb},
+  {"method release_metadata(self: Self ref invalidates) -> string ptr owned | may_wait", bw_SavedUserObject_release_metadata_6dce11bd},
+  {"method set_allocated_metadata(self: Self ref invalidates, value: string ptr) | may_wait",
+      bw_SavedUserObject_set_allocated_metadata_b25c8ada},
   {"method has_version(self: Self ref const) -> bool", bw_SavedUserObject_has_version_07a27de8},
-  {"method clear_version(self: Self ref invalidates)", bw_SavedUserObject_clear_version_e414d6a9},
+  {"method clear_version(self: Self ref invalidates) | may_wait", bw_SavedUserObject_clear_version_e414d6a9},
   {"method version(self: Self ref const) -> VersionDef ref const", bw_SavedUserObject_version_e173bb02},
-  {"method release_version(self: Self ref invalidates) -> VersionDef ptr depends owned", bw_SavedUserObject_release_version_6ddfd4f9},
-  {"method mutable_version(self: Self ref) -> VersionDef ptr", bw_SavedUserObject_mutable_version_027738e5},
-  {"method set_allocated_version(self: Self ref invalidates, value: VersionDef ptr consumed)",
+  {"method release_version(self: Self ref invalidates) -> VersionDef ptr depends owned | may_wait",
+      bw_SavedUserObject_release_version_6ddfd4f9},
+  {"method mutable_version(self: Self ref) -> VersionDef ptr | may_wait", bw_SavedUserObject_mutable_version_027738e5},
+  {"method set_allocated_version(self: Self ref invalidates, value: VersionDef ptr consumed) | may_wait",
       bw_SavedUserObject_set_allocated_version_6beb7f7d},
-  {"method unsafe_arena_set_allocated_version(self: Self ref invalidates, value: VersionDef ptr consumed)",
+  {"method unsafe_arena_set_allocated_version(self: Self ref invalidates, value: VersionDef ptr consumed) | may_wait",
       bw_SavedUserObject_unsafe_arena_set_allocated_version_f0ee4dcb},
   {"method unsafe_arena_release_version(self: Self ref invalidates) -> VersionDef ptr depends owned",
       bw_SavedUserObject_unsafe_arena_release_version_0787faba},
-  {"method set_identifier(self: Self ref, arg: string ref const)", bw_SavedUserObject_set_identifier_c36988eb},
-  {"method set_metadata(self: Self ref, arg: string ref const)", bw_SavedUserObject_set_metadata_e4b3b621},
+  {"method set_identifier(self: Self ref, arg: string ref const) | may_wait", bw_SavedUserObject_set_identifier_c36988eb},
+  {"method set_metadata(self: Self ref, arg: string ref const) | may_wait", bw_SavedUserObject_set_metadata_e4b3b621},
   {"constant kIndexInFileMessages() -> i32 | field", bw_SavedUserObject_constant_kIndexInFileMessages_1f7f7943},
   {"value kIdentifierFieldNumber=1"},
   {"value kMetadataFieldNumber=3"},
   {"value kVersionFieldNumber=2"},
-  {"def InitAsDefaultInstance()", bw_SavedUserObject_InitAsDefaultInstance_13625048},
+  {"def InitAsDefaultInstance() | may_wait", bw_SavedUserObject_InitAsDefaultInstance_13625048},
   {"def internal_default_instance() -> Self ptr const", bw_SavedUserObject_internal_default_instance_4bfdc421},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -7515,6 +7651,10 @@ static void bw_SavedVariable_copy_b170ae1a(bwrt::Slot* bw_slots) {
 
 static void bw_SavedVariable_move_ecba3194(bwrt::Slot* bw_slots) {
   bw_slots[0].p = new ::tensorflow::SavedVariable(bwrt::move(*static_cast<::tensorflow::SavedVariable*>(bw_slots[1].p)));
+}
+
+static void bw_SavedVariable_assign_816dd499(bwrt::Slot* bw_slots) {
+  *static_cast<::tensorflow::SavedVariable*>(bw_slots[1].p) = bwrt::move(*static_cast<::tensorflow::SavedVariable*>(bw_slots[2].p));
 }
 
 static void bw_SavedVariable_array_124268f7(bwrt::Slot* bw_slots) {
@@ -7646,7 +7786,8 @@ static void bw_SavedVariable_GetCachedSize_cd606f68(bwrt::Slot* bw_slots) {
 }
 
 static void bw_SavedVariable_GetMetadata_0633f03c(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::SavedVariable*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::SavedVariable*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_SavedVariable_experimental_distributed_variable_components_size_c09ce2b3(bwrt::Slot* bw_slots) {
@@ -7846,41 +7987,48 @@ static void bw_SavedVariable_internal_default_instance_e5f281d1(bwrt::Slot* bw_s
 }
 
 static constexpr bwrt::Entry bw_SavedVariable_table_2d93b46f[] = {
-  {"class SavedVariable | mutates virtual_destructor pointer_api"},
+  {"class SavedVariable | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_SavedVariable_type_f0b5b096},
   {"@destroy", bw_SavedVariable_destroy_b9dc5655},
   {"@copy", bw_SavedVariable_copy_b170ae1a},
   {"@move", bw_SavedVariable_move_ecba3194},
+  {"@assign", bw_SavedVariable_assign_816dd499},
   {"@array", bw_SavedVariable_array_124268f7},
   {"@destroy_array", bw_SavedVariable_destroy_array_ebf525d7},
   {"@dynamic", bw_SavedVariable_dynamic_b23068f8},
   {"@base protobuf.Message", bw_SavedVariable_base_e695e96f},
-  {"init __init__(from_: Self ref const)", bw_SavedVariable_init_ddf46298},
-  {"init __init__()", bw_SavedVariable_init_1a8d34e1},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_SavedVariable_assign_e1edd187},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_SavedVariable_move_assign_433c636c},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_SavedVariable_unknown_fields_641b7b54},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_SavedVariable_mutable_unknown_fields_8eef7a6d},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_SavedVariable_descriptor_45858f8b},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_SavedVariable_GetDescriptor_d522f600},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_SavedVariable_GetReflection_16295dce},
+  {"init __init__(from_: Self ref const) | may_wait", bw_SavedVariable_init_ddf46298},
+  {"init __init__() | may_wait", bw_SavedVariable_init_1a8d34e1},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_SavedVariable_assign_e1edd187},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_SavedVariable_move_assign_433c636c},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_SavedVariable_unknown_fields_641b7b54},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
+      bw_SavedVariable_mutable_unknown_fields_8eef7a6d},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_SavedVariable_descriptor_45858f8b},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_SavedVariable_GetDescriptor_d522f600},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_SavedVariable_GetReflection_16295dce},
   {"def default_instance() -> Self ref const", bw_SavedVariable_default_instance_add85b8a},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_SavedVariable_Swap_2a5ff73b},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_SavedVariable_UnsafeArenaSwap_4b0a4678},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_SavedVariable_Swap_2a5ff73b},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
+      bw_SavedVariable_UnsafeArenaSwap_4b0a4678},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_SavedVariable_New_3e02216b},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_SavedVariable_CopyFrom_b31c2733},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_SavedVariable_CopyFrom_a7b57aed},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_SavedVariable_MergeFrom_47d84165},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_SavedVariable_MergeFrom_53711cbb},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_SavedVariable_CopyFrom_b31c2733},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_SavedVariable_CopyFrom_a7b57aed},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_SavedVariable_MergeFrom_47d84165},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_SavedVariable_MergeFrom_53711cbb},
   {"method IsInitialized(self: Self ref const) -> bool", bw_SavedVariable_IsInitialized_d90b6557},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_SavedVariable_Clear_d42f16af},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_SavedVariable_ByteSizeLong_3d1d1e33},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_SavedVariable_Clear_d42f16af},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_SavedVariable_ByteSizeLong_3d1d1e33},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_SavedVariable_GetCachedSize_cd606f68},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_SavedVariable_GetMetadata_0633f03c},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_SavedVariable_GetMetadata_0633f03c},
   {"method experimental_distributed_variable_components_size(self: Self ref const) -> i32",
       bw_SavedVariable_experimental_distributed_variable_components_size_c09ce2b3},
-  {"method clear_experimental_distributed_variable_components(self: Self ref invalidates)",
+  {"method clear_experimental_distributed_variable_components(self: Self ref invalidates) | may_wait",
       bw_SavedVariable_clear_experimental_distributed_variable_components_f8ec8f69},
   {"method mutable_experimental_distributed_variable_components(self: Self ref, index: i32) -> Self ptr",
       bw_SavedVariable_mutable_experimental_distributed_variable_components_d87b815e},
@@ -7893,26 +8041,27 @@ static constexpr bwrt::Entry bw_SavedVariable_table_2d93b46f[] = {
       "google::protobuf::RepeatedPtrField<tensorflow::SavedVariable> ref const",
       bw_SavedVariable_experimental_distributed_variable_components_9809c1d8},
   {"method add_experimental_distributed_variable_components(self: Self ref moves fields=tensorflow::SavedVariable::_impl_ "
-      "inferred='tensorflow::SavedVariable::add_experimental_distributed_variable_components/self.moves') -> Self ptr deletable",
+      "inferred='tensorflow::SavedVariable::add_experimental_distributed_variable_components/self.moves') -> Self ptr deletable | may_wait",
       bw_SavedVariable_add_experimental_distributed_variable_components_ce4bda31},
-  {"method clear_name(self: Self ref)", bw_SavedVariable_clear_name_3f987abd},
+  {"method clear_name(self: Self ref) | may_wait", bw_SavedVariable_clear_name_3f987abd},
   {"method name(self: Self ref const) -> string ref const", bw_SavedVariable_name_d7b543ce},
-  {"method mutable_name(self: Self ref) -> string ptr", bw_SavedVariable_mutable_name_e19094c9},
-  {"method release_name(self: Self ref invalidates) -> string ptr owned", bw_SavedVariable_release_name_a69c0db1},
-  {"method set_allocated_name(self: Self ref invalidates, value: string ptr)", bw_SavedVariable_set_allocated_name_c56e9c05},
-  {"method clear_device(self: Self ref)", bw_SavedVariable_clear_device_c920cc42},
+  {"method mutable_name(self: Self ref) -> string ptr | may_wait", bw_SavedVariable_mutable_name_e19094c9},
+  {"method release_name(self: Self ref invalidates) -> string ptr owned | may_wait", bw_SavedVariable_release_name_a69c0db1},
+  {"method set_allocated_name(self: Self ref invalidates, value: string ptr) | may_wait", bw_SavedVariable_set_allocated_name_c56e9c05},
+  {"method clear_device(self: Self ref) | may_wait", bw_SavedVariable_clear_device_c920cc42},
   {"method device(self: Self ref const) -> string ref const", bw_SavedVariable_device_ac7fe06e},
-  {"method mutable_device(self: Self ref) -> string ptr", bw_SavedVariable_mutable_device_52c0ab46},
-  {"method release_device(self: Self ref invalidates) -> string ptr owned", bw_SavedVariable_release_device_863aa424},
-  {"method set_allocated_device(self: Self ref invalidates, value: string ptr)", bw_SavedVariable_set_allocated_device_e67fdcd6},
+  {"method mutable_device(self: Self ref) -> string ptr | may_wait", bw_SavedVariable_mutable_device_52c0ab46},
+  {"method release_device(self: Self ref invalidates) -> string ptr owned | may_wait", bw_SavedVariable_release_device_863aa424},
+  {"method set_allocated_device(self: Self ref invalidates, value: string ptr) | may_wait", bw_SavedVariable_set_allocated_device_e67fdcd6},
   {"method has_shape(self: Self ref const) -> bool", bw_SavedVariable_has_shape_058c12fb},
-  {"method clear_shape(self: Self ref invalidates)", bw_SavedVariable_clear_shape_64de5f37},
+  {"method clear_shape(self: Self ref invalidates) | may_wait", bw_SavedVariable_clear_shape_64de5f37},
   {"method shape(self: Self ref const) -> TensorShapeProto ref const", bw_SavedVariable_shape_4ae917aa},
-  {"method release_shape(self: Self ref invalidates) -> TensorShapeProto ptr depends owned", bw_SavedVariable_release_shape_449c38e4},
-  {"method mutable_shape(self: Self ref) -> TensorShapeProto ptr", bw_SavedVariable_mutable_shape_0dd9593e},
-  {"method set_allocated_shape(self: Self ref invalidates, value: TensorShapeProto ptr consumed)",
+  {"method release_shape(self: Self ref invalidates) -> TensorShapeProto ptr depends owned | may_wait",
+      bw_SavedVariable_release_shape_449c38e4},
+  {"method mutable_shape(self: Self ref) -> TensorShapeProto ptr | may_wait", bw_SavedVariable_mutable_shape_0dd9593e},
+  {"method set_allocated_shape(self: Self ref invalidates, value: TensorShapeProto ptr consumed) | may_wait",
       bw_SavedVariable_set_allocated_shape_4704ad64},
-  {"method unsafe_arena_set_allocated_shape(self: Self ref invalidates, value: TensorShapeProto ptr consumed)",
+  {"method unsafe_arena_set_allocated_shape(self: Self ref invalidates, value: TensorShapeProto ptr consumed) | may_wait",
       bw_SavedVariable_unsafe_arena_set_allocated_shape_0b21d027},
   {"method unsafe_arena_release_shape(self: Self ref invalidates) -> TensorShapeProto ptr depends owned",
       bw_SavedVariable_unsafe_arena_release_shape_d7501219},
@@ -7928,8 +8077,8 @@ static constexpr bwrt::Entry bw_SavedVariable_table_2d93b46f[] = {
   {"method clear_aggregation(self: Self ref invalidates)", bw_SavedVariable_clear_aggregation_1fdce90c},
   {"method aggregation(self: Self ref const) -> VariableAggregation", bw_SavedVariable_aggregation_b2f5e265},
   {"method set_aggregation(self: Self ref, value: VariableAggregation)", bw_SavedVariable_set_aggregation_fa343b1a},
-  {"method set_name(self: Self ref, arg: string ref const)", bw_SavedVariable_set_name_189a7b6c},
-  {"method set_device(self: Self ref, arg: string ref const)", bw_SavedVariable_set_device_3dec5bec},
+  {"method set_name(self: Self ref, arg: string ref const) | may_wait", bw_SavedVariable_set_name_189a7b6c},
+  {"method set_device(self: Self ref, arg: string ref const) | may_wait", bw_SavedVariable_set_device_3dec5bec},
   {"constant kIndexInFileMessages() -> i32 | field", bw_SavedVariable_constant_kIndexInFileMessages_d96db5eb},
   {"value kExperimentalDistributedVariableComponentsFieldNumber=8"},
   {"value kNameFieldNumber=6"},
@@ -7939,8 +8088,9 @@ static constexpr bwrt::Entry bw_SavedVariable_table_2d93b46f[] = {
   {"value kTrainableFieldNumber=3"},
   {"value kSynchronizationFieldNumber=4"},
   {"value kAggregationFieldNumber=5"},
-  {"def InitAsDefaultInstance()", bw_SavedVariable_InitAsDefaultInstance_68ce19b8},
+  {"def InitAsDefaultInstance() | may_wait", bw_SavedVariable_InitAsDefaultInstance_68ce19b8},
   {"def internal_default_instance() -> Self ptr const", bw_SavedVariable_internal_default_instance_e5f281d1},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -8093,7 +8243,8 @@ static void bw_SequenceExample_GetCachedSize_33f4f848(bwrt::Slot* bw_slots) {
 }
 
 static void bw_SequenceExample_GetMetadata_6323b5d6(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::SequenceExample*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::SequenceExample*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_SequenceExample_has_context_fb4cbc93(bwrt::Slot* bw_slots) {
@@ -8190,7 +8341,7 @@ static void bw_SequenceExample_internal_default_instance_0e3dab57(bwrt::Slot* bw
 }
 
 static constexpr bwrt::Entry bw_SequenceExample_table_21da6a23[] = {
-  {"class SequenceExample | mutates virtual_destructor pointer_api"},
+  {"class SequenceExample | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_SequenceExample_type_35889f7a},
   {"@destroy", bw_SequenceExample_destroy_53500b28},
   {"@copy", bw_SequenceExample_copy_744d81f6},
@@ -8199,57 +8350,65 @@ static constexpr bwrt::Entry bw_SequenceExample_table_21da6a23[] = {
   {"@destroy_array", bw_SequenceExample_destroy_array_9f306c47},
   {"@dynamic", bw_SequenceExample_dynamic_58bc3585},
   {"@base protobuf.Message", bw_SequenceExample_base_e4a29497},
-  {"init __init__(from_: Self ref const)", bw_SequenceExample_init_072c85df},
-  {"init __init__()", bw_SequenceExample_init_04703378},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_SequenceExample_assign_75630a33},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_SequenceExample_move_assign_5fa335d8},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_SequenceExample_unknown_fields_69ef2774},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_SequenceExample_mutable_unknown_fields_8728d31e},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_SequenceExample_descriptor_273744c8},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_SequenceExample_GetDescriptor_02e081d5},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_SequenceExample_GetReflection_c169a3da},
+  {"init __init__(from_: Self ref const) | may_wait", bw_SequenceExample_init_072c85df},
+  {"init __init__() | may_wait", bw_SequenceExample_init_04703378},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_SequenceExample_assign_75630a33},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_SequenceExample_move_assign_5fa335d8},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_SequenceExample_unknown_fields_69ef2774},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
+      bw_SequenceExample_mutable_unknown_fields_8728d31e},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_SequenceExample_descriptor_273744c8},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_SequenceExample_GetDescriptor_02e081d5},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_SequenceExample_GetReflection_c169a3da},
   {"def default_instance() -> Self ref const", bw_SequenceExample_default_instance_b3c4be50},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_SequenceExample_Swap_9e9df587},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_SequenceExample_UnsafeArenaSwap_1aa5077b},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_SequenceExample_Swap_9e9df587},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
+      bw_SequenceExample_UnsafeArenaSwap_1aa5077b},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_SequenceExample_New_3ecf55cb},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_SequenceExample_CopyFrom_27057eaf},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_SequenceExample_CopyFrom_e6c18c28},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_SequenceExample_MergeFrom_7d0052b3},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_SequenceExample_MergeFrom_15c67228},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_SequenceExample_CopyFrom_27057eaf},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_SequenceExample_CopyFrom_e6c18c28},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_SequenceExample_MergeFrom_7d0052b3},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_SequenceExample_MergeFrom_15c67228},
   {"method IsInitialized(self: Self ref const) -> bool", bw_SequenceExample_IsInitialized_e4a23449},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_SequenceExample_Clear_554c19fe},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_SequenceExample_ByteSizeLong_dbaccf99},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_SequenceExample_Clear_554c19fe},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_SequenceExample_ByteSizeLong_dbaccf99},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_SequenceExample_GetCachedSize_33f4f848},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_SequenceExample_GetMetadata_6323b5d6},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_SequenceExample_GetMetadata_6323b5d6},
   {"method has_context(self: Self ref const) -> bool", bw_SequenceExample_has_context_fb4cbc93},
-  {"method clear_context(self: Self ref invalidates)", bw_SequenceExample_clear_context_288c9d4f},
+  {"method clear_context(self: Self ref invalidates) | may_wait", bw_SequenceExample_clear_context_288c9d4f},
   {"method context(self: Self ref const) -> Features ref const", bw_SequenceExample_context_54946c31},
-  {"method release_context(self: Self ref invalidates) -> Features ptr depends owned", bw_SequenceExample_release_context_2bc27c2a},
-  {"method mutable_context(self: Self ref) -> Features ptr", bw_SequenceExample_mutable_context_446a9036},
-  {"method set_allocated_context(self: Self ref invalidates, value: Features ptr consumed)",
+  {"method release_context(self: Self ref invalidates) -> Features ptr depends owned | may_wait",
+      bw_SequenceExample_release_context_2bc27c2a},
+  {"method mutable_context(self: Self ref) -> Features ptr | may_wait", bw_SequenceExample_mutable_context_446a9036},
+  {"method set_allocated_context(self: Self ref invalidates, value: Features ptr consumed) | may_wait",
       bw_SequenceExample_set_allocated_context_a132374b},
-  {"method unsafe_arena_set_allocated_context(self: Self ref invalidates, value: Features ptr consumed)",
+  {"method unsafe_arena_set_allocated_context(self: Self ref invalidates, value: Features ptr consumed) | may_wait",
       bw_SequenceExample_unsafe_arena_set_allocated_context_c704d6b0},
   {"method unsafe_arena_release_context(self: Self ref invalidates) -> Features ptr depends owned",
       bw_SequenceExample_unsafe_arena_release_context_39f57a2c},
   {"method has_feature_lists(self: Self ref const) -> bool", bw_SequenceExample_has_feature_lists_c14ac17c},
-  {"method clear_feature_lists(self: Self ref invalidates)", bw_SequenceExample_clear_feature_lists_4c308b09},
+  {"method clear_feature_lists(self: Self ref invalidates) | may_wait", bw_SequenceExample_clear_feature_lists_4c308b09},
   {"method feature_lists(self: Self ref const) -> FeatureLists ref const", bw_SequenceExample_feature_lists_12dcf53f},
-  {"method release_feature_lists(self: Self ref invalidates) -> FeatureLists ptr depends owned",
+  {"method release_feature_lists(self: Self ref invalidates) -> FeatureLists ptr depends owned | may_wait",
       bw_SequenceExample_release_feature_lists_36e08beb},
-  {"method mutable_feature_lists(self: Self ref) -> FeatureLists ptr", bw_SequenceExample_mutable_feature_lists_70a03e55},
-  {"method set_allocated_feature_lists(self: Self ref invalidates, value: FeatureLists ptr consumed)",
+  {"method mutable_feature_lists(self: Self ref) -> FeatureLists ptr | may_wait", bw_SequenceExample_mutable_feature_lists_70a03e55},
+  {"method set_allocated_feature_lists(self: Self ref invalidates, value: FeatureLists ptr consumed) | may_wait",
       bw_SequenceExample_set_allocated_feature_lists_71e8807a},
-  {"method unsafe_arena_set_allocated_feature_lists(self: Self ref invalidates, value: FeatureLists ptr consumed)",
+  {"method unsafe_arena_set_allocated_feature_lists(self: Self ref invalidates, value: FeatureLists ptr consumed) | may_wait",
       bw_SequenceExample_unsafe_arena_set_allocated_feature_lists_e965562e},
   {"method unsafe_arena_release_feature_lists(self: Self ref invalidates) -> FeatureLists ptr depends owned",
       bw_SequenceExample_unsafe_arena_release_feature_lists_923158fa},
   {"constant kIndexInFileMessages() -> i32 | field", bw_SequenceExample_constant_kIndexInFileMessages_2403e3db},
   {"value kContextFieldNumber=1"},
   {"value kFeatureListsFieldNumber=2"},
-  {"def InitAsDefaultInstance()", bw_SequenceExample_InitAsDefaultInstance_bdafa57d},
+  {"def InitAsDefaultInstance() | may_wait", bw_SequenceExample_InitAsDefaultInstance_bdafa57d},
   {"def internal_default_instance() -> Self ptr const", bw_SequenceExample_internal_default_instance_0e3dab57},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -8317,17 +8476,17 @@ static void bw_SessionState_storage_29614bf0(bwrt::Slot* bw_slots) {
 }
 
 static constexpr bwrt::Entry bw_SessionState_table_3bd50c99[] = {
-  {"class SessionState | points mutates locks pointer_api"},
+  {"class SessionState | points mutates locks heap destructor_may_wait pointer_api"},
   {"@type", bw_SessionState_type_7bb27ea2},
   {"@destroy", bw_SessionState_destroy_51a374f1},
   {"init __init__()", bw_SessionState_init_afc7529b},
   {"method GetTensor(self: Self ref moves inferred='tensorflow::SessionState::GetTensor/self.moves', handle: string ref const, tensor: "
-      "Tensor ptr non_null may_take)", bw_SessionState_GetTensor_4ce83148},
+      "Tensor ptr non_null may_take) | may_wait", bw_SessionState_GetTensor_4ce83148},
   {"method AddTensor(self: Self ref moves inferred='tensorflow::SessionState::AddTensor/self.moves', handle: string ref const, tensor: "
-      "Tensor ref const)", bw_SessionState_AddTensor_543c365c},
-  {"method DeleteTensor(self: Self ref moves inferred='tensorflow::SessionState::DeleteTensor/self.moves', handle: string ref const)",
-      bw_SessionState_DeleteTensor_62b08052},
-  {"method GetNewId(self: Self ref moves inferred='tensorflow::SessionState::GetNewId/self.moves') -> i64",
+      "Tensor ref const) | may_wait", bw_SessionState_AddTensor_543c365c},
+  {"method DeleteTensor(self: Self ref moves inferred='tensorflow::SessionState::DeleteTensor/self.moves', handle: string ref const) | "
+      "may_wait", bw_SessionState_DeleteTensor_62b08052},
+  {"method GetNewId(self: Self ref moves inferred='tensorflow::SessionState::GetNewId/self.moves') -> i64 | may_wait",
       bw_SessionState_GetNewId_19dd4b05},
   {"variable kTensorHandleResourceTypeName() -> cstr | field", bw_SessionState_variable_kTensorHandleResourceTypeName_56d3453b},
   {"set kTensorHandleResourceTypeName(value: cstr keep) | field", bw_SessionState_set_kTensorHandleResourceTypeName_3ddc2eda},
@@ -8347,7 +8506,7 @@ static void bw_TensorStore_destroy_32ccfd59(void* bw_object) {
 }
 
 static void bw_TensorStore_init_60b0c73e(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::TensorStore();
+  bw_slots[0].p = ::new (bw_slots[0]) ::tensorflow::TensorStore();
 }
 
 static void bw_TensorStore_AddTensor_1026e587(bwrt::Slot* bw_slots) {
@@ -8382,17 +8541,22 @@ static void bw_TensorStore_storage_f10f0fa3(bwrt::Slot* bw_slots) {
   }
 }
 
+static void bw_TensorStore_destruct_0b2be3e5(void* bw_object) {
+  bwrt::destruct(static_cast<::tensorflow::TensorStore*>(bw_object));
+}
+
 static constexpr bwrt::Entry bw_TensorStore_table_a516c18f[] = {
-  {"class TensorStore | points locks pointer_api"},
+  {"class TensorStore | points locks rooms destructor_may_wait pointer_api"},
   {"@type", bw_TensorStore_type_ab5aff2a},
   {"@destroy", bw_TensorStore_destroy_32ccfd59},
-  {"init __init__()", bw_TensorStore_init_60b0c73e},
-  {"method AddTensor(self: Self ref releases, name: string ref const, tk: TensorStore.TensorAndKey ref const keep if_stored in_fields)",
-      bw_TensorStore_AddTensor_1026e587},
+  {"init __init__() | in_room", bw_TensorStore_init_60b0c73e},
+  {"method AddTensor(self: Self ref releases, name: string ref const, tk: TensorStore.TensorAndKey ref const keep if_stored in_fields) | "
+      "may_wait", bw_TensorStore_AddTensor_1026e587},
   {"method SaveTensors(self: Self ref releases, output_names: vector<string> ref const, session_state: SessionState ptr non_null may_take "
-      "moves inferred='tensorflow::TensorStore::SaveTensors/params.session_state.moves')", bw_TensorStore_SaveTensors_0e8d8c66},
+      "moves inferred='tensorflow::TensorStore::SaveTensors/params.session_state.moves') | may_wait", bw_TensorStore_SaveTensors_0e8d8c66},
   {"method empty(self: Self ref) -> bool", bw_TensorStore_empty_b6a10dd8},
   {"@storage points", bw_TensorStore_storage_f10f0fa3},
+  {"@destruct", bw_TensorStore_destruct_0b2be3e5},
   {},
 };
 
@@ -8408,16 +8572,17 @@ static void bw_TensorStore_TensorAndKey_destroy_40db5c9a(void* bw_object) {
 }
 
 static void bw_TensorStore_TensorAndKey_copy_ba6219f7(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::TensorStore::TensorAndKey(*static_cast<const ::tensorflow::TensorStore::TensorAndKey*>(bw_slots[1].p));
+  bw_slots[0].p = ::new (bw_slots[0]) ::tensorflow::TensorStore::TensorAndKey(
+      *static_cast<const ::tensorflow::TensorStore::TensorAndKey*>(bw_slots[1].p));
 }
 
 static void bw_TensorStore_TensorAndKey_init_6efe4342(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::TensorStore::TensorAndKey{*static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p),
-      static_cast<long>(bw_slots[2].i), bwrt::move(*static_cast<::std::string*>(bw_slots[3].p))};
+  bw_slots[0].p = ::new (bw_slots[0]) ::tensorflow::TensorStore::TensorAndKey{*static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(
+      bw_slots[1].p), static_cast<long>(bw_slots[2].i), bwrt::move(*static_cast<::std::string*>(bw_slots[3].p))};
 }
 
 static void bw_TensorStore_TensorAndKey_init_613c934d(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::TensorStore::TensorAndKey();
+  bw_slots[0].p = ::new (bw_slots[0]) ::tensorflow::TensorStore::TensorAndKey();
 }
 
 static void bw_TensorStore_TensorAndKey_GetHandle_6c2be900(bwrt::Slot* bw_slots) {
@@ -8425,25 +8590,9 @@ static void bw_TensorStore_TensorAndKey_GetHandle_6c2be900(bwrt::Slot* bw_slots)
       (*static_cast<::tensorflow::TensorStore::TensorAndKey*>(bw_slots[1].p)).GetHandle(*static_cast<const ::std::string*>(bw_slots[2].p)));
 }
 
-static void bw_TensorStore_TensorAndKey_get_tensor_0c53838b(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::TensorStore::TensorAndKey*>(bw_slots[1].p)).tensor);
-}
-
 static void bw_TensorStore_TensorAndKey_set_tensor_7827f7e6(bwrt::Slot* bw_slots) {
   (*static_cast<::tensorflow::TensorStore::TensorAndKey*>(bw_slots[1].p)).tensor =
       *static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[2].p);
-}
-
-static void bw_TensorStore_TensorAndKey_get_id_e1a61a87(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::tensorflow::TensorStore::TensorAndKey*>(bw_slots[1].p)).id;
-}
-
-static void bw_TensorStore_TensorAndKey_set_id_7a9d68b5(bwrt::Slot* bw_slots) {
-  (*static_cast<::tensorflow::TensorStore::TensorAndKey*>(bw_slots[1].p)).id = static_cast<long>(bw_slots[2].i);
-}
-
-static void bw_TensorStore_TensorAndKey_get_device_name_11ac4a17(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::TensorStore::TensorAndKey*>(bw_slots[1].p)).device_name);
 }
 
 static void bw_TensorStore_TensorAndKey_set_device_name_a8c73c5c(bwrt::Slot* bw_slots) {
@@ -8456,22 +8605,29 @@ static void bw_TensorStore_TensorAndKey_assign_55c86ccb(bwrt::Slot* bw_slots) {
       (*static_cast<const ::tensorflow::TensorStore::TensorAndKey*>(bw_slots[2].p)));
 }
 
+static void bw_TensorStore_TensorAndKey_destruct_0934674e(void* bw_object) {
+  bwrt::destruct(static_cast<::tensorflow::TensorStore::TensorAndKey*>(bw_object));
+}
+
 static constexpr bwrt::Entry bw_TensorStore_TensorAndKey_table_02043555[] = {
-  {"class TensorStore.TensorAndKey | points pointer_api"},
+  {"class TensorStore.TensorAndKey | points rooms destructor_may_wait pointer_api"},
   {"@type", bw_TensorStore_TensorAndKey_type_fba7077b},
   {"@destroy", bw_TensorStore_TensorAndKey_destroy_40db5c9a},
   {"@copy", bw_TensorStore_TensorAndKey_copy_ba6219f7},
-  {"init __init__(tensor: Tensor const, id: i64, device_name: string)", bw_TensorStore_TensorAndKey_init_6efe4342},
-  {"init __init__()", bw_TensorStore_TensorAndKey_init_613c934d},
-  {"method GetHandle(self: Self ref, tensor_name: string ref const) -> string", bw_TensorStore_TensorAndKey_GetHandle_6c2be900},
-  {"get tensor(self: Self ref const) -> Tensor ref | field", bw_TensorStore_TensorAndKey_get_tensor_0c53838b},
+  {"init __init__(tensor: Tensor const, id: i64, device_name: string) | in_room braces", bw_TensorStore_TensorAndKey_init_6efe4342},
+  {"init __init__() | in_room", bw_TensorStore_TensorAndKey_init_613c934d},
+  {"init __init__(tensor: void optional, id: void optional, device_name: void optional) | by_fields"},
+  {"method GetHandle(self: Self ref, tensor_name: string ref const) -> string | may_wait", bw_TensorStore_TensorAndKey_GetHandle_6c2be900},
+  {"get tensor(self: Self ref const) -> Tensor ref | field by_offset", __builtin_offsetof(::tensorflow::TensorStore::TensorAndKey, tensor)},
   {"set tensor(self: Self ref, value: Tensor const) | field", bw_TensorStore_TensorAndKey_set_tensor_7827f7e6},
-  {"get id(self: Self ref const) -> i64 | field", bw_TensorStore_TensorAndKey_get_id_e1a61a87},
-  {"set id(self: Self ref, value: i64) | field", bw_TensorStore_TensorAndKey_set_id_7a9d68b5},
-  {"get device_name(self: Self ref const) -> string ref | field", bw_TensorStore_TensorAndKey_get_device_name_11ac4a17},
+  {"get id(self: Self ref const) -> i64 | field by_offset", __builtin_offsetof(::tensorflow::TensorStore::TensorAndKey, id)},
+  {"set id(self: Self ref, value: i64) | field by_offset", __builtin_offsetof(::tensorflow::TensorStore::TensorAndKey, id)},
+  {"get device_name(self: Self ref const) -> string ref | field by_offset",
+      __builtin_offsetof(::tensorflow::TensorStore::TensorAndKey, device_name)},
   {"set device_name(self: Self ref, value: string) | field", bw_TensorStore_TensorAndKey_set_device_name_a8c73c5c},
   {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_TensorStore_TensorAndKey_assign_55c86ccb},
   {"value _offsets='tensor:0,id:32,device_name:40'"},
+  {"@destruct", bw_TensorStore_TensorAndKey_destruct_0934674e},
   {},
 };
 
@@ -8605,7 +8761,7 @@ static void bw_WorkerSession_storage_b8d3cab8(bwrt::Slot* bw_slots) {
 }
 
 static constexpr bwrt::Entry bw_WorkerSession_table_0d69fff7[] = {
-  {"class WorkerSession | points mutates locks pointer_api"},
+  {"class WorkerSession | points mutates locks heap destructor_may_wait pointer_api"},
   {"@type", bw_WorkerSession_type_40330efb},
   {"@destroy", bw_WorkerSession_destroy_874eabb5},
   {"init __init__(session_name: string ref const keep open='tensorflow::WorkerSession::WorkerSession/params.session_name.keep', "
@@ -8617,15 +8773,15 @@ static constexpr bwrt::Entry bw_WorkerSession_table_0d69fff7[] = {
       "unique_ptr<tensorflow::DynamicDeviceMgr> non_null keep pointees "
       "open='tensorflow::WorkerSession::WorkerSession/params.remote_device_mgr.keep', cluster_flr_creator: "
       "function<unique_ptr<tensorflow::DistributedFunctionLibraryRuntime>_[tensorflow::WorkerSession*,bool,tensorflow::DeviceMgr*]> "
-      "non_null)", bw_WorkerSession_init_559ef675},
+      "non_null arity=3) | may_wait", bw_WorkerSession_init_559ef675},
   {"method device_mgr(self: Self ref) -> DeviceMgr ptr points_into fields=tensorflow::WorkerSession::device_mgr_",
       bw_WorkerSession_device_mgr_46b9c269},
   {"method remote_device_mgr(self: Self ref) -> DynamicDeviceMgr ptr points_into fields=tensorflow::WorkerSession::remote_device_mgr_",
       bw_WorkerSession_remote_device_mgr_590576ba},
   {"method session_name(self: Self ref const) -> string ref const", bw_WorkerSession_session_name_1c725316},
   {"method worker_name(self: Self ref const) -> string ref const", bw_WorkerSession_worker_name_8ffe7ca7},
-  {"method worker_cache(self: Self ref const) -> WorkerCacheInterface ptr points_into fields=tensorflow::WorkerSession::worker_cache_",
-      bw_WorkerSession_worker_cache_97c1b028},
+  {"method worker_cache(self: Self ref const) -> WorkerCacheInterface ptr points_into fields=tensorflow::WorkerSession::worker_cache_ | "
+      "no_gil", bw_WorkerSession_worker_cache_97c1b028},
   {"method graph_mgr(self: Self ref const) -> GraphMgr ptr points_into fields=tensorflow::WorkerSession::graph_mgr_",
       bw_WorkerSession_graph_mgr_77098f0b},
   {"method cluster_flr(self: Self ref const) -> DistributedFunctionLibraryRuntime ptr points_into "
@@ -8635,20 +8791,21 @@ static constexpr bwrt::Entry bw_WorkerSession_table_0d69fff7[] = {
       "graph_mgr: unique_ptr<tensorflow::GraphMgr> non_null lends pointees, remote_device_mgr: unique_ptr<tensorflow::DynamicDeviceMgr> "
       "non_null lends pointees, cluster_flr_creator: "
       "function<unique_ptr<tensorflow::DistributedFunctionLibraryRuntime>_[tensorflow::WorkerSession*,bool,tensorflow::DeviceMgr*]> "
-      "non_null) -> shared_ptr<tensorflow::WorkerSession>", bw_WorkerSession_CreateWithBorrowedDeviceMgr_d3489385},
-  {"method GetSharedWorkerCache(self: Self ref) -> shared_ptr<tensorflow::WorkerCacheInterface>",
+      "non_null arity=3) -> shared_ptr<tensorflow::WorkerSession> | may_wait", bw_WorkerSession_CreateWithBorrowedDeviceMgr_d3489385},
+  {"method GetSharedWorkerCache(self: Self ref) -> shared_ptr<tensorflow::WorkerCacheInterface> | no_gil",
       bw_WorkerSession_GetSharedWorkerCache_808f9b51},
   {"method UpdateWorkerCacheAndDevices(self: Self ref moves inferred='tensorflow::WorkerSession::UpdateWorkerCacheAndDevices/self.moves', "
       "new_worker_cache: unique_ptr<tensorflow::WorkerCacheInterface> non_null keep pointees "
       "open='tensorflow::WorkerSession::UpdateWorkerCacheAndDevices/params.new_worker_cache.keep', added_remote_devices: "
       "vector<unique_ptr<tensorflow::Device>> keep pointees "
       "open='tensorflow::WorkerSession::UpdateWorkerCacheAndDevices/params.added_remote_devices.keep', removed_remote_devices: "
-      "vector<tensorflow::Device*> ref const)", bw_WorkerSession_UpdateWorkerCacheAndDevices_1774b9d2},
+      "vector<tensorflow::Device*> ref const) | may_wait", bw_WorkerSession_UpdateWorkerCacheAndDevices_1774b9d2},
   {"@storage points tensorflow::WorkerSession::worker_cache_", bw_WorkerSession_storage_2f011330},
   {"@storage points tensorflow::WorkerSession::graph_mgr_", bw_WorkerSession_storage_b1658693},
   {"@storage points tensorflow::WorkerSession::cluster_flr_", bw_WorkerSession_storage_c662b605},
   {"@storage points tensorflow::WorkerSession::device_mgr_", bw_WorkerSession_storage_5f6be7bf},
   {"@storage points tensorflow::WorkerSession::remote_device_mgr_", bw_WorkerSession_storage_b8d3cab8},
+  {"skipped DistributedFunctionLibraryRuntimeCreator="},
   {},
 };
 
@@ -8709,13 +8866,14 @@ static void bw_condition_variable_notify_all_8aba32a6(bwrt::Slot* bw_slots) {
 }
 
 static constexpr bwrt::Entry bw_condition_variable_table_7d461bdc[] = {
-  {"class condition_variable | trivial pointer_api"},
+  {"class condition_variable | trivial heap pointer_api"},
   {"@type", bw_condition_variable_type_dfac7658},
   {"@destroy", bw_condition_variable_destroy_db263538},
   {"init __init__()", bw_condition_variable_init_bdae5c6e},
-  {"method wait(self: Self ref, lock: mutex_lock ref releases)", bw_condition_variable_wait_90f0ce59},
-  {"method notify_one(self: Self ref)", bw_condition_variable_notify_one_ce9d28e9},
-  {"method notify_all(self: Self ref)", bw_condition_variable_notify_all_8aba32a6},
+  {"method wait(self: Self ref, lock: mutex_lock ref releases) | no_gil", bw_condition_variable_wait_90f0ce59},
+  {"method notify_one(self: Self ref) | may_wait", bw_condition_variable_notify_one_ce9d28e9},
+  {"method notify_all(self: Self ref) | may_wait", bw_condition_variable_notify_all_8aba32a6},
+  {"skipped wait_for="},
   {},
 };
 
@@ -8736,12 +8894,18 @@ static void bw_absl_Status_tensorflow_OpRegistrationData_new_9db1148e(bwrt::Slot
 
 static void bw_absl_Status_tensorflow_OpRegistrationData_make_b301dca5(bwrt::Slot* bw_slots) {
   auto bw_calling = [](void* bw_function, ::tensorflow::OpRegistrationData* a0) -> ::absl::Status {
-    static bwrt::Signature bw_signature{"callback(a0: OpRegistrationData ptr) -> absl.Status none_is_default", nullptr};
+    static bwrt::Signature bw_signature{"callback(a0: OpRegistrationData ptr) -> absl.Status none_is_default | reports", nullptr};
     bwrt::Callback bw_call(bw_function, bw_signature);
-    bwrt::Slot bw_slots[2];
-    bw_slots[1].p = bwrt::pointer(a0);
-    bw_call.run(bw_slots);
-    return *static_cast<const ::absl::Status*>(bw_slots[0].p);
+    try {
+      bwrt::Slot bw_slots[2];
+      bw_slots[1].p = bwrt::pointer(a0);
+      bw_call.run(bw_slots);
+      return *static_cast<const ::absl::Status*>(bw_slots[0].p);
+    } catch (...) {
+      bwrt::Failure bw_failure;
+      [[maybe_unused]] auto [code, message] = bw_failure.description();
+      return absl::Status(absl::StatusCode(code), message);
+    }
   };
   bw_slots[0].p = new ::std::function<bwrt::Same<::absl::Status(::tensorflow::OpRegistrationData*)>>(
       bwrt::Closure<::absl::Status, ::tensorflow::OpRegistrationData*>{bwrt::Callable(bw_slots[1].p), bw_calling});
@@ -8753,6 +8917,69 @@ static constexpr bwrt::Entry bw_absl_Status_tensorflow_OpRegistrationData_table_
   {"@type", bw_absl_Status_tensorflow_OpRegistrationData_type_5b2f1ab7},
   {"@new", bw_absl_Status_tensorflow_OpRegistrationData_new_9db1148e},
   {"@make", bw_absl_Status_tensorflow_OpRegistrationData_make_b301dca5},
+  {},
+};
+
+// ---- function std::function<bool (const tensorflow::Node *)>
+
+static void bw_function_bool_const_tensorflow_Node_destroy_27f9a1da(void* bw_object) {
+  delete static_cast<::std::function<bwrt::Same<bool(const ::tensorflow::Node*)>>*>(bw_object);
+}
+
+static void bw_function_bool_const_tensorflow_Node_type_a0e9d14c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::function<bwrt::Same<bool(const ::tensorflow::Node*)>>>));
+  bw_slots[0].n = sizeof(::std::function<bwrt::Same<bool(const ::tensorflow::Node*)>>);
+}
+
+static void bw_function_bool_const_tensorflow_Node_new_8f368ad1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::function<bwrt::Same<bool(const ::tensorflow::Node*)>>();
+}
+
+static void bw_function_bool_const_tensorflow_Node_make_48c7175e(bwrt::Slot* bw_slots) {
+  auto bw_calling = [](void* bw_function, const ::tensorflow::Node* a0) -> bool {
+    static bwrt::Signature bw_signature{"callback(a0: Node ptr const) -> bool", nullptr};
+    bwrt::Callback bw_call(bw_function, bw_signature);
+    bwrt::Slot bw_slots[2];
+    bw_slots[1].p = bwrt::pointer(a0);
+    bw_call.run(bw_slots);
+    return static_cast<bool>(bw_slots[0].i);
+  };
+  bw_slots[0].p = new ::std::function<bwrt::Same<bool(const ::tensorflow::Node*)>>(
+      bwrt::Closure<bool, const ::tensorflow::Node*>{bwrt::Callable(bw_slots[1].p), bw_calling});
+}
+
+static void bw_function_bool_const_tensorflow_Node_copy_e12ccfc0(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::function<bwrt::Same<bool(const ::tensorflow::Node*)>>(
+      *static_cast<const ::std::function<bwrt::Same<bool(const ::tensorflow::Node*)>>*>(bw_slots[1].p));
+}
+
+static void bw_function_bool_const_tensorflow_Node_size_4f47df15(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::function<bwrt::Same<bool(const ::tensorflow::Node*)>>*>(bw_slots[1].p);
+  bw_slots[0].i = static_cast<bool>(self);
+}
+
+static void bw_function_bool_const_tensorflow_Node_get_d9139698(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::function<bwrt::Same<bool(const ::tensorflow::Node*)>>*>(bw_slots[1].p);
+  auto* closure = self.target<bwrt::Closure<bool, const ::tensorflow::Node*>>();
+  bw_slots[0].p = closure ? closure->callable.function() : nullptr;
+}
+
+static void bw_function_bool_const_tensorflow_Node_call_df3d2f59(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::std::function<bwrt::Same<bool(const ::tensorflow::Node*)>>*>(bw_slots[1].p))(
+      static_cast<const ::tensorflow::Node*>(bw_slots[2].p));
+}
+
+static constexpr bwrt::Entry bw_function_bool_const_tensorflow_Node_table_bef9e8b7[] = {
+  {"function function<bool_[const_tensorflow::Node*]> | points unnamed"},
+  {"@destroy", bw_function_bool_const_tensorflow_Node_destroy_27f9a1da},
+  {"@type", bw_function_bool_const_tensorflow_Node_type_a0e9d14c},
+  {"@new", bw_function_bool_const_tensorflow_Node_new_8f368ad1},
+  {"@make", bw_function_bool_const_tensorflow_Node_make_48c7175e},
+  {"@copy", bw_function_bool_const_tensorflow_Node_copy_e12ccfc0},
+  {"@size", bw_function_bool_const_tensorflow_Node_size_4f47df15},
+  {"@get", bw_function_bool_const_tensorflow_Node_get_d9139698},
+  {"method __call__(self: Self ref const non_null arity=1, a0: Node ptr const) -> bool",
+      bw_function_bool_const_tensorflow_Node_call_df3d2f59},
   {},
 };
 
@@ -8804,6 +9031,11 @@ static void bw_f_Map_string_tensorflow_SavedConcreteFunction_type_80467c7b(bwrt:
   bw_slots[0].n = sizeof(::google::protobuf::Map<::std::string, ::tensorflow::SavedConcreteFunction>);
 }
 
+static void bw_f_Map_string_tensorflow_SavedConcreteFunction_move_9c49fd79(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::Map<::std::string, ::tensorflow::SavedConcreteFunction>(
+      bwrt::move(*static_cast<::google::protobuf::Map<::std::string, ::tensorflow::SavedConcreteFunction>*>(bw_slots[1].p)));
+}
+
 static void bw_f_Map_string_tensorflow_SavedConcreteFunction_new_4f1e0ea4(bwrt::Slot* bw_slots) {
   bw_slots[0].p = new ::google::protobuf::Map<::std::string, ::tensorflow::SavedConcreteFunction>();
 }
@@ -8817,9 +9049,9 @@ static void bw_f_Map_string_tensorflow_SavedConcreteFunction_each_e3a5de5d(bwrt:
   auto& self = *static_cast<::google::protobuf::Map<::std::string, ::tensorflow::SavedConcreteFunction>*>(bw_slots[1].p);
   for (auto&& item : self) {
     bw_slots[0].p = bwrt::address(item.first);
-    bwrt::visit(bw_slots, 0);
+    if (!bwrt::visit(bw_slots, 0)) return;
     bw_slots[0].p = bwrt::address(item.second);
-    bwrt::visit(bw_slots, 1);
+    if (!bwrt::visit(bw_slots, 1)) return;
   }
 }
 
@@ -8846,10 +9078,11 @@ static void bw_f_Map_string_tensorflow_SavedConcreteFunction_set_c640d225(bwrt::
 }
 
 static constexpr bwrt::Entry bw_f_Map_string_tensorflow_SavedConcreteFunction_table_0664e215[] = {
-  {"mapping google::protobuf::Map<string,tensorflow::SavedConcreteFunction>(key: string, value: SavedConcreteFunction) | stable unnamed "
-      "pointer_api"},
+  {"mapping google::protobuf::Map<string,tensorflow::SavedConcreteFunction>(key: string, value: SavedConcreteFunction) | adds_missing "
+      "stable unnamed pointer_api"},
   {"@destroy", bw_f_Map_string_tensorflow_SavedConcreteFunction_destroy_5b1d2e32},
   {"@type", bw_f_Map_string_tensorflow_SavedConcreteFunction_type_80467c7b},
+  {"@move", bw_f_Map_string_tensorflow_SavedConcreteFunction_move_9c49fd79},
   {"@new", bw_f_Map_string_tensorflow_SavedConcreteFunction_new_4f1e0ea4},
   {"@size", bw_f_Map_string_tensorflow_SavedConcreteFunction_size_6fe87222},
   {"@each", bw_f_Map_string_tensorflow_SavedConcreteFunction_each_e3a5de5d},
@@ -8871,6 +9104,11 @@ static void bw_ned_long_tensorflow_GraphDebugInfo_FileLineCol_type_4e01710f(bwrt
   bw_slots[0].n = sizeof(::google::protobuf::Map<unsigned long, ::tensorflow::GraphDebugInfo_FileLineCol>);
 }
 
+static void bw_ned_long_tensorflow_GraphDebugInfo_FileLineCol_move_520ef00d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::Map<unsigned long, ::tensorflow::GraphDebugInfo_FileLineCol>(
+      bwrt::move(*static_cast<::google::protobuf::Map<unsigned long, ::tensorflow::GraphDebugInfo_FileLineCol>*>(bw_slots[1].p)));
+}
+
 static void bw_ned_long_tensorflow_GraphDebugInfo_FileLineCol_new_69f7e5d3(bwrt::Slot* bw_slots) {
   bw_slots[0].p = new ::google::protobuf::Map<unsigned long, ::tensorflow::GraphDebugInfo_FileLineCol>();
 }
@@ -8884,9 +9122,9 @@ static void bw_ned_long_tensorflow_GraphDebugInfo_FileLineCol_each_2de2d329(bwrt
   auto& self = *static_cast<::google::protobuf::Map<unsigned long, ::tensorflow::GraphDebugInfo_FileLineCol>*>(bw_slots[1].p);
   for (auto&& item : self) {
     bw_slots[0].u = item.first;
-    bwrt::visit(bw_slots, 0);
+    if (!bwrt::visit(bw_slots, 0)) return;
     bw_slots[0].p = bwrt::address(item.second);
-    bwrt::visit(bw_slots, 1);
+    if (!bwrt::visit(bw_slots, 1)) return;
   }
 }
 
@@ -8914,9 +9152,10 @@ static void bw_ned_long_tensorflow_GraphDebugInfo_FileLineCol_set_e0a93952(bwrt:
 
 static constexpr bwrt::Entry bw_ned_long_tensorflow_GraphDebugInfo_FileLineCol_table_51c2103d[] = {
   {"mapping google::protobuf::Map<unsigned_long,tensorflow::GraphDebugInfo_FileLineCol>(key: u64, value: GraphDebugInfo_FileLineCol) | "
-      "stable unnamed pointer_api"},
+      "adds_missing stable unnamed pointer_api"},
   {"@destroy", bw_ned_long_tensorflow_GraphDebugInfo_FileLineCol_destroy_55f3440e},
   {"@type", bw_ned_long_tensorflow_GraphDebugInfo_FileLineCol_type_4e01710f},
+  {"@move", bw_ned_long_tensorflow_GraphDebugInfo_FileLineCol_move_520ef00d},
   {"@new", bw_ned_long_tensorflow_GraphDebugInfo_FileLineCol_new_69f7e5d3},
   {"@size", bw_ned_long_tensorflow_GraphDebugInfo_FileLineCol_size_a1af7f56},
   {"@each", bw_ned_long_tensorflow_GraphDebugInfo_FileLineCol_each_2de2d329},
@@ -8945,10 +9184,11 @@ static void bw_gradient_GetOpGradientCreator_37dafb08(bwrt::Slot* bw_slots) {
 
 static constexpr bwrt::Entry bw_gradient_table_8f14aec2[] = {
   {"namespace gradient"},
-  {"def RegisterOp(op: string ref const, func: function<absl::Status_[const_tensorflow::AttrSlice&,tensorflow::FunctionDef*]> non_null) -> "
-      "bool", bw_gradient_RegisterOp_b0d797c6},
+  {"def RegisterOp(op: string ref const, func: function<absl::Status_[const_tensorflow::AttrSlice&,tensorflow::FunctionDef*]> non_null "
+      "arity=2) -> bool | may_wait", bw_gradient_RegisterOp_b0d797c6},
   {"def GetOpGradientCreator(op: string ref const, creator: function<absl::Status_[const_tensorflow::AttrSlice&,tensorflow::FunctionDef*]> "
-      "non_null out)", bw_gradient_GetOpGradientCreator_37dafb08},
+      "non_null out arity=2) | may_wait", bw_gradient_GetOpGradientCreator_37dafb08},
+  {"skipped *="},
   {},
 };
 
@@ -8960,7 +9200,7 @@ static void bw_grappler_GraphProperties_type_5b88f3d4(bwrt::Slot* bw_slots) {
 }
 
 static constexpr bwrt::Entry bw_grappler_GraphProperties_table_aed454c2[] = {
-  {"class grappler.GraphProperties | points pointer_api"},
+  {"class grappler.GraphProperties | points destructor_may_wait pointer_api"},
   {"@type", bw_grappler_GraphProperties_type_5b88f3d4},
   {},
 };
@@ -8973,7 +9213,7 @@ static void bw_grappler_SymbolicShapeManager_type_f30e33bc(bwrt::Slot* bw_slots)
 }
 
 static constexpr bwrt::Entry bw_grappler_SymbolicShapeManager_table_b53aeadf[] = {
-  {"class grappler.SymbolicShapeManager | points pointer_api"},
+  {"class grappler.SymbolicShapeManager | points destructor_may_wait pointer_api"},
   {"@type", bw_grappler_SymbolicShapeManager_type_f30e33bc},
   {},
 };
@@ -8997,69 +9237,18 @@ static void bw_mutex_init_575bbb0d(bwrt::Slot* bw_slots) {
   bw_slots[0].p = new ::tsl::mutex();
 }
 
-static void bw_mutex_lock_bff19d54(bwrt::Slot* bw_slots) {
-  (*static_cast<::tsl::mutex*>(bw_slots[1].p)).lock();
-}
-
-static void bw_mutex_try_lock_6ec108d9(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::tsl::mutex*>(bw_slots[1].p)).try_lock();
-}
-
-static void bw_mutex_unlock_a259ac62(bwrt::Slot* bw_slots) {
-  (*static_cast<::tsl::mutex*>(bw_slots[1].p)).unlock();
-}
-
-static void bw_mutex_assert_held_dfd764a6(bwrt::Slot* bw_slots) {
-  (*static_cast<const ::tsl::mutex*>(bw_slots[1].p)).assert_held();
-}
-
-static void bw_mutex_lock_shared_b40528b2(bwrt::Slot* bw_slots) {
-  (*static_cast<::tsl::mutex*>(bw_slots[1].p)).lock_shared();
-}
-
-static void bw_mutex_try_lock_shared_e54f1485(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::tsl::mutex*>(bw_slots[1].p)).try_lock_shared();
-}
-
-static void bw_mutex_unlock_shared_e45ab453(bwrt::Slot* bw_slots) {
-  (*static_cast<::tsl::mutex*>(bw_slots[1].p)).unlock_shared();
-}
-
-static void bw_mutex_assert_held_shared_76b98c7c(bwrt::Slot* bw_slots) {
-  (*static_cast<const ::tsl::mutex*>(bw_slots[1].p)).assert_held_shared();
-}
-
-static void bw_mutex_Await_60881203(bwrt::Slot* bw_slots) {
-  (*static_cast<::tsl::mutex*>(bw_slots[1].p)).Await(*static_cast<const bwrt::Same<class ::absl::Condition>*>(bw_slots[2].p));
-}
-
-static void bw_mutex_AwaitWithDeadline_fe23235e(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::tsl::mutex*>(bw_slots[1].p)).AwaitWithDeadline(
-      *static_cast<const bwrt::Same<class ::absl::Condition>*>(bw_slots[2].p), static_cast<unsigned long>(bw_slots[3].u));
-}
-
 static void bw_mutex_new_64767bae(bwrt::Slot* bw_slots) {
   bw_slots[0].p = new ::tsl::mutex();
 }
 
 static constexpr bwrt::Entry bw_mutex_table_240d1426[] = {
-  {"class mutex | pointer_api"},
+  {"class mutex | heap pointer_api"},
   {"@type", bw_mutex_type_60b8fd10},
   {"@destroy", bw_mutex_destroy_67027c02},
   {"init __init__(x: LinkerInitialized)", bw_mutex_init_29e79a99},
   {"init __init__()", bw_mutex_init_575bbb0d},
-  {"method lock(self: Self ref)", bw_mutex_lock_bff19d54},
-  {"method try_lock(self: Self ref) -> bool", bw_mutex_try_lock_6ec108d9},
-  {"method unlock(self: Self ref)", bw_mutex_unlock_a259ac62},
-  {"method assert_held(self: Self ref const)", bw_mutex_assert_held_dfd764a6},
-  {"method lock_shared(self: Self ref)", bw_mutex_lock_shared_b40528b2},
-  {"method try_lock_shared(self: Self ref) -> bool", bw_mutex_try_lock_shared_e54f1485},
-  {"method unlock_shared(self: Self ref)", bw_mutex_unlock_shared_e45ab453},
-  {"method assert_held_shared(self: Self ref const)", bw_mutex_assert_held_shared_76b98c7c},
-  {"method Await(self: Self ref, cond: absl.Condition ref const)", bw_mutex_Await_60881203},
-  {"method AwaitWithDeadline(self: Self ref, cond: absl.Condition ref const, abs_deadline_ns: u64) -> bool",
-      bw_mutex_AwaitWithDeadline_fe23235e},
   {"@new", bw_mutex_new_64767bae},
+  {"skipped Await,AwaitWithDeadline,assert_held,assert_held_shared,lock,lock_shared,try_lock,try_lock_shared,unlock,unlock_shared="},
   {},
 };
 
@@ -9091,11 +9280,11 @@ static void bw_mutex_lock_bool_9fad1f87(bwrt::Slot* bw_slots) {
 }
 
 static constexpr bwrt::Entry bw_mutex_lock_table_0d39638b[] = {
-  {"class mutex_lock | points locks pointer_api"},
+  {"class mutex_lock | points locks heap destructor_may_wait pointer_api"},
   {"@type", bw_mutex_lock_type_357c05ce},
   {"@destroy", bw_mutex_lock_destroy_a0790971},
   {"@move", bw_mutex_lock_move_297384cc},
-  {"init __init__(mu: mutex ref keep)", bw_mutex_lock_init_b475f8f9},
+  {"init __init__(mu: mutex ref keep) | no_gil", bw_mutex_lock_init_b475f8f9},
   {"method mutex(self: Self ref) -> mutex ptr", bw_mutex_lock_mutex_5a0af4a4},
   {"method __bool__(self: Self ref const) -> bool", bw_mutex_lock_bool_9fad1f87},
   {"alias mutex_type=mutex"},
@@ -9114,12 +9303,12 @@ static void bw_protobuf_is_proto_enum_FunctionSpec_JitCompile_destroy_703949cb(v
 }
 
 static void bw_protobuf_is_proto_enum_FunctionSpec_JitCompile_copy_bf5caca1(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::is_proto_enum<::tensorflow::FunctionSpec_JitCompile>(
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::is_proto_enum<::tensorflow::FunctionSpec_JitCompile>(
       *static_cast<const ::google::protobuf::is_proto_enum<::tensorflow::FunctionSpec_JitCompile>*>(bw_slots[1].p));
 }
 
 static void bw_protobuf_is_proto_enum_FunctionSpec_JitCompile_init_52f50dec(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::is_proto_enum<::tensorflow::FunctionSpec_JitCompile>();
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::is_proto_enum<::tensorflow::FunctionSpec_JitCompile>();
 }
 
 static void bw_protobuf_is_proto_enum_FunctionSpec_JitCompile_assign_155f2e99(bwrt::Slot* bw_slots) {
@@ -9128,11 +9317,11 @@ static void bw_protobuf_is_proto_enum_FunctionSpec_JitCompile_assign_155f2e99(bw
 }
 
 static constexpr bwrt::Entry bw_protobuf_is_proto_enum_FunctionSpec_JitCompile_table_83794271[] = {
-  {"class protobuf.is_proto_enum_FunctionSpec_JitCompile | private trivial pointer_api"},
+  {"class protobuf.is_proto_enum_FunctionSpec_JitCompile | private trivial rooms pointer_api"},
   {"@type", bw_protobuf_is_proto_enum_FunctionSpec_JitCompile_type_fe99b22d},
   {"@destroy", bw_protobuf_is_proto_enum_FunctionSpec_JitCompile_destroy_703949cb},
   {"@copy", bw_protobuf_is_proto_enum_FunctionSpec_JitCompile_copy_bf5caca1},
-  {"init __init__()", bw_protobuf_is_proto_enum_FunctionSpec_JitCompile_init_52f50dec},
+  {"init __init__() | in_room", bw_protobuf_is_proto_enum_FunctionSpec_JitCompile_init_52f50dec},
   {"method assign(self: Self ref invalidates, other: Self ref const)", bw_protobuf_is_proto_enum_FunctionSpec_JitCompile_assign_155f2e99},
   {},
 };
@@ -9166,6 +9355,11 @@ static void bw_shape_inference_DimensionHandle_copy_0a2b0038(bwrt::Slot* bw_slot
       *static_cast<const ::tensorflow::shape_inference::DimensionHandle*>(bw_slots[1].p));
 }
 
+static void bw_shape_inference_DimensionHandle_assign_17b1a70d(bwrt::Slot* bw_slots) {
+  *static_cast<::tensorflow::shape_inference::DimensionHandle*>(bw_slots[1].p) =
+      bwrt::move(*static_cast<::tensorflow::shape_inference::DimensionHandle*>(bw_slots[2].p));
+}
+
 static void bw_shape_inference_DimensionHandle_init_56ba1bff(bwrt::Slot* bw_slots) {
   bw_slots[0].p = new ::tensorflow::shape_inference::DimensionHandle();
 }
@@ -9185,10 +9379,11 @@ static void bw_shape_inference_DimensionHandle_assign_ce772790(bwrt::Slot* bw_sl
 }
 
 static constexpr bwrt::Entry bw_shape_inference_DimensionHandle_table_ee1f69dd[] = {
-  {"class shape_inference.DimensionHandle | points handle trivial pointer_api"},
+  {"class shape_inference.DimensionHandle | points handle trivial heap pointer_api"},
   {"@type", bw_shape_inference_DimensionHandle_type_4bee1eb4},
   {"@destroy", bw_shape_inference_DimensionHandle_destroy_4e28dd7b},
   {"@copy", bw_shape_inference_DimensionHandle_copy_0a2b0038},
+  {"@assign", bw_shape_inference_DimensionHandle_assign_17b1a70d},
   {"init __init__()", bw_shape_inference_DimensionHandle_init_56ba1bff},
   {"method SameHandle(self: Self ref const, d: Self const) -> bool", bw_shape_inference_DimensionHandle_SameHandle_ca68823a},
   {"method Handle(self: Self ref const) -> u64", bw_shape_inference_DimensionHandle_Handle_a167a629},
@@ -9208,34 +9403,22 @@ static void bw_shape_inference_DimensionOrConstant_destroy_806867b2(void* bw_obj
 }
 
 static void bw_shape_inference_DimensionOrConstant_copy_7dae0dbc(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::shape_inference::DimensionOrConstant(
+  bw_slots[0].p = ::new (bw_slots[0]) ::tensorflow::shape_inference::DimensionOrConstant(
       *static_cast<const ::tensorflow::shape_inference::DimensionOrConstant*>(bw_slots[1].p));
 }
 
 static void bw_shape_inference_DimensionOrConstant_init_8a44ccd5(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::shape_inference::DimensionOrConstant(
+  bw_slots[0].p = ::new (bw_slots[0]) ::tensorflow::shape_inference::DimensionOrConstant(
       *static_cast<const ::tensorflow::shape_inference::DimensionHandle*>(bw_slots[1].p));
 }
 
 static void bw_shape_inference_DimensionOrConstant_init_8c3c3fad(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::shape_inference::DimensionOrConstant(static_cast<long>(bw_slots[1].i));
-}
-
-static void bw_shape_inference_DimensionOrConstant_get_dim_99565069(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::shape_inference::DimensionOrConstant*>(bw_slots[1].p)).dim);
+  bw_slots[0].p = ::new (bw_slots[0]) ::tensorflow::shape_inference::DimensionOrConstant(static_cast<long>(bw_slots[1].i));
 }
 
 static void bw_shape_inference_DimensionOrConstant_set_dim_0402a820(bwrt::Slot* bw_slots) {
   (*static_cast<::tensorflow::shape_inference::DimensionOrConstant*>(bw_slots[1].p)).dim =
       *static_cast<const ::tensorflow::shape_inference::DimensionHandle*>(bw_slots[2].p);
-}
-
-static void bw_shape_inference_DimensionOrConstant_get_val_97083488(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::tensorflow::shape_inference::DimensionOrConstant*>(bw_slots[1].p)).val;
-}
-
-static void bw_shape_inference_DimensionOrConstant_set_val_0a5cccc1(bwrt::Slot* bw_slots) {
-  (*static_cast<::tensorflow::shape_inference::DimensionOrConstant*>(bw_slots[1].p)).val = static_cast<long>(bw_slots[2].i);
 }
 
 static void bw_shape_inference_DimensionOrConstant_assign_832b7d35(bwrt::Slot* bw_slots) {
@@ -9244,18 +9427,19 @@ static void bw_shape_inference_DimensionOrConstant_assign_832b7d35(bwrt::Slot* b
 }
 
 static constexpr bwrt::Entry bw_shape_inference_DimensionOrConstant_table_2603e70d[] = {
-  {"class shape_inference.DimensionOrConstant | points handle trivial pointer_api"},
+  {"class shape_inference.DimensionOrConstant | points handle trivial rooms pointer_api"},
   {"@type", bw_shape_inference_DimensionOrConstant_type_3c6b1330},
   {"@destroy", bw_shape_inference_DimensionOrConstant_destroy_806867b2},
   {"@copy", bw_shape_inference_DimensionOrConstant_copy_7dae0dbc},
-  {"init __init__(dim: shape_inference.DimensionHandle const keep pointees) | implicit",
+  {"init __init__(dim: shape_inference.DimensionHandle const keep pointees) | implicit in_room",
       bw_shape_inference_DimensionOrConstant_init_8a44ccd5},
-  {"init __init__(val: i64) | implicit", bw_shape_inference_DimensionOrConstant_init_8c3c3fad},
-  {"get dim(self: Self ref const) -> shape_inference.DimensionHandle ref | field", bw_shape_inference_DimensionOrConstant_get_dim_99565069},
+  {"init __init__(val: i64) | implicit in_room", bw_shape_inference_DimensionOrConstant_init_8c3c3fad},
+  {"get dim(self: Self ref const) -> shape_inference.DimensionHandle ref | field by_offset",
+      __builtin_offsetof(::tensorflow::shape_inference::DimensionOrConstant, dim)},
   {"set dim(self: Self ref, value: shape_inference.DimensionHandle const keep pointees) | field",
       bw_shape_inference_DimensionOrConstant_set_dim_0402a820},
-  {"get val(self: Self ref const) -> i64 | field", bw_shape_inference_DimensionOrConstant_get_val_97083488},
-  {"set val(self: Self ref, value: i64) | field", bw_shape_inference_DimensionOrConstant_set_val_0a5cccc1},
+  {"get val(self: Self ref const) -> i64 | field by_offset", __builtin_offsetof(::tensorflow::shape_inference::DimensionOrConstant, val)},
+  {"set val(self: Self ref, value: i64) | field by_offset", __builtin_offsetof(::tensorflow::shape_inference::DimensionOrConstant, val)},
   {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)",
       bw_shape_inference_DimensionOrConstant_assign_832b7d35},
   {"value _offsets='dim:0,val:8'"},
@@ -9302,13 +9486,19 @@ static void bw_shape_inference_InferenceContext_Run_65802403(bwrt::Slot* bw_slot
 }
 
 static void bw_shape_inference_InferenceContext_MergeInput_4272a5b6(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::tensorflow::shape_inference::InferenceContext*>(bw_slots[1].p)).MergeInput(
-      static_cast<int>(bw_slots[2].i), *static_cast<const ::tensorflow::shape_inference::ShapeHandle*>(bw_slots[3].p));
+  auto&& self = *static_cast<::tensorflow::shape_inference::InferenceContext*>(bw_slots[1].p);
+  auto&& idx = static_cast<int>(bw_slots[2].i);
+  tensorflow_adapters::checks::require_index(idx, self.num_inputs());
+  bw_slots[0].i = (static_cast<decltype(self)>(self)).MergeInput(static_cast<decltype(idx)>(idx),
+      *static_cast<const ::tensorflow::shape_inference::ShapeHandle*>(bw_slots[3].p));
 }
 
 static void bw_shape_inference_InferenceContext_RelaxInput_212132f8(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::tensorflow::shape_inference::InferenceContext*>(bw_slots[1].p)).RelaxInput(
-      static_cast<int>(bw_slots[2].i), *static_cast<const ::tensorflow::shape_inference::ShapeHandle*>(bw_slots[3].p));
+  auto&& self = *static_cast<::tensorflow::shape_inference::InferenceContext*>(bw_slots[1].p);
+  auto&& idx = static_cast<int>(bw_slots[2].i);
+  tensorflow_adapters::checks::require_index(idx, self.num_inputs());
+  bw_slots[0].i = (static_cast<decltype(self)>(self)).RelaxInput(static_cast<decltype(idx)>(idx),
+      *static_cast<const ::tensorflow::shape_inference::ShapeHandle*>(bw_slots[3].p));
 }
 
 struct bw_shape_inference_InferenceContext_SetInput_1eafaa2f_field1;
@@ -9318,6 +9508,7 @@ static void bw_shape_inference_InferenceContext_SetInput_1eafaa2f(bwrt::Slot* bw
   const auto bw_inputs__84cdd422 = member_of(bwrt::Member<bw_shape_inference_InferenceContext_SetInput_1eafaa2f_field1>());
   auto&& self = *static_cast<::tensorflow::shape_inference::InferenceContext*>(bw_slots[1].p);
   auto&& idx = static_cast<int>(bw_slots[2].i);
+  tensorflow_adapters::checks::require_index(idx, self.num_inputs());
   if (!(static_cast<unsigned long long>(idx) < static_cast<unsigned long long>((self.*bw_inputs__84cdd422).size()))) {
     bwrt::fail("IndexError",
         "index out of range (bindwright inferred this from the function's body; `inferred_checks = false` in a rule overrides it)");
@@ -9333,6 +9524,7 @@ static void bw_shape_inference_InferenceContext_input_01be8f8e(bwrt::Slot* bw_sl
   const auto bw_inputs__84cdd422 = member_of(bwrt::Member<bw_shape_inference_InferenceContext_input_01be8f8e_field1>());
   auto&& self = *static_cast<const ::tensorflow::shape_inference::InferenceContext*>(bw_slots[1].p);
   auto&& idx = static_cast<long>(bw_slots[2].i);
+  tensorflow_adapters::checks::require_index(idx, self.num_inputs());
   if (!(static_cast<unsigned long long>(idx) < static_cast<unsigned long long>((self.*bw_inputs__84cdd422).size()))) {
     bwrt::fail("IndexError",
         "index out of range (bindwright inferred this from the function's body; `inferred_checks = false` in a rule overrides it)");
@@ -9366,6 +9558,7 @@ static void bw_shape_inference_InferenceContext_input_tensor_ef1c096f(bwrt::Slot
   const auto bw_input_tensors__6172010f = member_of(bwrt::Member<bw_shape_inference_InferenceContext_input_tensor_ef1c096f_field2>());
   auto&& self = *static_cast<::tensorflow::shape_inference::InferenceContext*>(bw_slots[1].p);
   auto&& idx = static_cast<int>(bw_slots[2].i);
+  tensorflow_adapters::checks::require_index(idx, self.num_inputs());
   if (!(static_cast<unsigned long long>(idx) < static_cast<unsigned long long>((self.*bw_requested_input_tensor__d3e85296).size()))) {
     bwrt::fail("IndexError",
         "index out of range (bindwright inferred this from the function's body; `inferred_checks = false` in a rule overrides it)");
@@ -9454,14 +9647,20 @@ static void bw_shape_inference_InferenceContext_input_tensors_as_shapes_b52c5f48
       (*static_cast<const ::tensorflow::shape_inference::InferenceContext*>(bw_slots[1].p)).input_tensors_as_shapes());
 }
 
-static void bw_shape_inference_InferenceContext_output_fbd90521(bwrt::Slot* bw_slots) {
+static void bw_shape_inference_InferenceContext_output_187e97ac(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::shape_inference::InferenceContext*>(bw_slots[1].p);
+  auto&& idx = static_cast<int>(bw_slots[2].i);
+  tensorflow_adapters::checks::require_index(idx, self.num_outputs());
   bw_slots[0].p = new ::tensorflow::shape_inference::ShapeHandle(
-      (*static_cast<const ::tensorflow::shape_inference::InferenceContext*>(bw_slots[1].p)).output(static_cast<long>(bw_slots[2].i)));
+      (static_cast<decltype(self)>(self)).output(static_cast<decltype(idx)>(idx)));
 }
 
-static void bw_shape_inference_InferenceContext_output_187e97ac(bwrt::Slot* bw_slots) {
+static void bw_shape_inference_InferenceContext_output_fbd90521(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::shape_inference::InferenceContext*>(bw_slots[1].p);
+  auto&& idx = static_cast<long>(bw_slots[2].i);
+  tensorflow_adapters::checks::require_index(idx, self.num_outputs());
   bw_slots[0].p = new ::tensorflow::shape_inference::ShapeHandle(
-      (*static_cast<const ::tensorflow::shape_inference::InferenceContext*>(bw_slots[1].p)).output(static_cast<int>(bw_slots[2].i)));
+      (static_cast<decltype(self)>(self)).output(static_cast<decltype(idx)>(idx)));
 }
 
 static void bw_shape_inference_InferenceContext_output_91f7d145(bwrt::Slot* bw_slots) {
@@ -9474,7 +9673,10 @@ static void bw_shape_inference_InferenceContext_output_91f7d145(bwrt::Slot* bw_s
 }
 
 static void bw_shape_inference_InferenceContext_set_output_1302a5f4(bwrt::Slot* bw_slots) {
-  (*static_cast<::tensorflow::shape_inference::InferenceContext*>(bw_slots[1].p)).set_output(static_cast<int>(bw_slots[2].i),
+  auto&& self = *static_cast<::tensorflow::shape_inference::InferenceContext*>(bw_slots[1].p);
+  auto&& idx = static_cast<int>(bw_slots[2].i);
+  tensorflow_adapters::checks::require_index(idx, self.num_outputs());
+  (static_cast<decltype(self)>(self)).set_output(static_cast<decltype(idx)>(idx),
       *static_cast<const ::tensorflow::shape_inference::ShapeHandle*>(bw_slots[3].p));
 }
 
@@ -9822,8 +10024,11 @@ static void bw_shape_inference_InferenceContext_GetScalarFromTensor_eaa0e7f0(bwr
 }
 
 static void bw_shape_inference_InferenceContext_MakeDimForScalarInput_e6fb9754(bwrt::Slot* bw_slots) {
-  auto&& bw_result = (*static_cast<::tensorflow::shape_inference::InferenceContext*>(bw_slots[1].p)).MakeDimForScalarInput(
-      static_cast<int>(bw_slots[2].i), static_cast<::tensorflow::shape_inference::DimensionHandle*>(bw_slots[3].p));
+  auto&& self = *static_cast<::tensorflow::shape_inference::InferenceContext*>(bw_slots[1].p);
+  auto&& idx = static_cast<int>(bw_slots[2].i);
+  tensorflow_adapters::checks::require_index(idx, self.num_inputs());
+  auto&& bw_result = (static_cast<decltype(self)>(self)).MakeDimForScalarInput(static_cast<decltype(idx)>(idx),
+      static_cast<::tensorflow::shape_inference::DimensionHandle*>(bw_slots[3].p));
   if (auto&& status = bw_result; !(status.ok())) {
     bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
   }
@@ -10163,7 +10368,7 @@ static void bw_shape_inference_InferenceContext_storage_8ba142af(bwrt::Slot* bw_
 }
 
 static constexpr bwrt::Entry bw_shape_inference_InferenceContext_table_4c070667[] = {
-  {"class shape_inference.InferenceContext | points mutates pointer_api"},
+  {"class shape_inference.InferenceContext | points mutates heap destructor_may_wait pointer_api"},
   {"@type", bw_shape_inference_InferenceContext_type_c9ca5264},
   {"@destroy", bw_shape_inference_InferenceContext_destroy_a36e0c11},
   {"init __init__(graph_def_version: i32, attrs: AttrSlice ref const keep "
@@ -10176,7 +10381,7 @@ static constexpr bwrt::Entry bw_shape_inference_InferenceContext_table_4c070667[
       "vector<tensorflow::PartialTensorShape> ref const keep "
       "open='tensorflow::shape_inference::InferenceContext::InferenceContext/params.input_tensors_as_shapes.keep', "
       "input_handle_shapes_and_types: vector<unique_ptr<vector<pair<tensorflow::PartialTensorShape,tensorflow::DataType>>>> ref const keep "
-      "open='tensorflow::shape_inference::InferenceContext::InferenceContext/params.input_handle_shapes_and_types.keep')",
+      "open='tensorflow::shape_inference::InferenceContext::InferenceContext/params.input_handle_shapes_and_types.keep') | may_wait braces",
       bw_shape_inference_InferenceContext_init_1621b96e},
   {"init __init__(graph_def_version: i32, attrs: AttrSlice ref const keep "
       "open='tensorflow::shape_inference::InferenceContext::InferenceContext/params.attrs.keep', op_def: OpDef ref const keep "
@@ -10188,23 +10393,23 @@ static constexpr bwrt::Entry bw_shape_inference_InferenceContext_table_4c070667[
       "vector<tensorflow::shape_inference::ShapeHandle> ref const keep "
       "open='tensorflow::shape_inference::InferenceContext::InferenceContext/params.input_tensors_as_shapes.keep', "
       "input_handle_shapes_and_types: vector<unique_ptr<vector<tensorflow::shape_inference::ShapeAndType>>> keep pointees "
-      "open='tensorflow::shape_inference::InferenceContext::InferenceContext/params.input_handle_shapes_and_types.keep')",
+      "open='tensorflow::shape_inference::InferenceContext::InferenceContext/params.input_handle_shapes_and_types.keep') | may_wait braces",
       bw_shape_inference_InferenceContext_init_07e18a81},
   {"method Run(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::Run/self.moves', fn: "
-      "function<absl::Status_[tensorflow::shape_inference::InferenceContext*]> ref const non_null)",
+      "function<absl::Status_[tensorflow::shape_inference::InferenceContext*]> ref const non_null arity=1) | may_wait",
       bw_shape_inference_InferenceContext_Run_65802403},
   {"method MergeInput(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::MergeInput/self.moves', idx: i32, "
       "shape: shape_inference.ShapeHandle const keep pointees "
-      "open='tensorflow::shape_inference::InferenceContext::MergeInput/params.shape.keep') -> bool",
+      "open='tensorflow::shape_inference::InferenceContext::MergeInput/params.shape.keep') -> bool | may_wait",
       bw_shape_inference_InferenceContext_MergeInput_4272a5b6},
   {"method RelaxInput(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::RelaxInput/self.moves', idx: i32, "
       "shape: shape_inference.ShapeHandle const keep pointees "
-      "open='tensorflow::shape_inference::InferenceContext::RelaxInput/params.shape.keep') -> bool",
+      "open='tensorflow::shape_inference::InferenceContext::RelaxInput/params.shape.keep') -> bool | may_wait",
       bw_shape_inference_InferenceContext_RelaxInput_212132f8},
   {"method SetInput(self: Self ref, idx: i32, shape: shape_inference.ShapeHandle const keep pointees)",
       bw_shape_inference_InferenceContext_SetInput_1eafaa2f},
   {"method input(self: Self ref const, idx: i64) -> shape_inference.ShapeHandle", bw_shape_inference_InferenceContext_input_01be8f8e},
-  {"method input(self: Self ref const, input_name: strview, output: vector<tensorflow::shape_inference::ShapeHandle> out)",
+  {"method input(self: Self ref const, input_name: strview, output: vector<tensorflow::shape_inference::ShapeHandle> out) | may_wait",
       bw_shape_inference_InferenceContext_input_54e1e67b},
   {"method num_inputs(self: Self ref const) -> i32", bw_shape_inference_InferenceContext_num_inputs_f8700e87},
   {"method input_tensor(self: Self ref, idx: i32) -> Tensor ptr const", bw_shape_inference_InferenceContext_input_tensor_ef1c096f},
@@ -10226,24 +10431,25 @@ static constexpr bwrt::Entry bw_shape_inference_InferenceContext_table_4c070667[
       bw_shape_inference_InferenceContext_set_input_tensors_as_shapes_5e85934e},
   {"method input_tensors_as_shapes(self: Self ref const) -> vector<tensorflow::shape_inference::ShapeHandle> ref const",
       bw_shape_inference_InferenceContext_input_tensors_as_shapes_b52c5f48},
-  {"method output(self: Self ref const, idx: i64) -> shape_inference.ShapeHandle", bw_shape_inference_InferenceContext_output_fbd90521},
   {"method output(self: Self ref const, idx: i32) -> shape_inference.ShapeHandle", bw_shape_inference_InferenceContext_output_187e97ac},
-  {"method output(self: Self ref const, output_name: strview, output: vector<tensorflow::shape_inference::ShapeHandle> out)",
+  {"method output(self: Self ref const, idx: i64) -> shape_inference.ShapeHandle", bw_shape_inference_InferenceContext_output_fbd90521},
+  {"method output(self: Self ref const, output_name: strview, output: vector<tensorflow::shape_inference::ShapeHandle> out) | may_wait",
       bw_shape_inference_InferenceContext_output_91f7d145},
   {"method set_output(self: Self ref, idx: i32, shape: shape_inference.ShapeHandle const keep pointees)",
       bw_shape_inference_InferenceContext_set_output_1302a5f4},
   {"method set_output(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::set_output/self.moves', output_name: "
-      "strview, shapes: vector<tensorflow::shape_inference::ShapeHandle> ref const)",
+      "strview, shapes: vector<tensorflow::shape_inference::ShapeHandle> ref const) | may_wait",
       bw_shape_inference_InferenceContext_set_output_17dcd49d},
   {"method num_outputs(self: Self ref const) -> i32", bw_shape_inference_InferenceContext_num_outputs_f856c203},
-  {"method GetAttr(self: Self ref const, attr_name: strview lends, attr_value: AttrValue ptr const non_null out)",
+  {"method GetAttr(self: Self ref const, attr_name: strview lends, attr_value: AttrValue ptr const non_null out) | may_wait",
       bw_shape_inference_InferenceContext_GetAttr_1bb2f302},
+  {"+instance 0 const tensorflow::AttrValue *"},
   {"method ret_types(self: Self ref const) -> FullTypeDef ref const", bw_shape_inference_InferenceContext_ret_types_0850aba4},
   {"method Dim(self: Self ref moves fields=tensorflow::shape_inference::InferenceContext::shape_manager_ "
       "inferred='tensorflow::shape_inference::InferenceContext::Dim/self.moves', s: shape_inference.ShapeHandle const keep lends pointees "
-      "open='tensorflow::shape_inference::InferenceContext::Dim/params.s.keep', idx: i64) -> shape_inference.DimensionHandle",
+      "open='tensorflow::shape_inference::InferenceContext::Dim/params.s.keep', idx: i64) -> shape_inference.DimensionHandle | may_wait",
       bw_shape_inference_InferenceContext_Dim_e5e95405},
-  {"def DimKnownRank(s: shape_inference.ShapeHandle const lends pointees, idx: i64) -> shape_inference.DimensionHandle",
+  {"def DimKnownRank(s: shape_inference.ShapeHandle const lends pointees, idx: i64) -> shape_inference.DimensionHandle | may_wait",
       bw_shape_inference_InferenceContext_DimKnownRank_dc9387ae},
   {"def Rank(s: shape_inference.ShapeHandle const) -> i32", bw_shape_inference_InferenceContext_Rank_42f7bb67},
   {"def RankKnown(s: shape_inference.ShapeHandle const) -> bool", bw_shape_inference_InferenceContext_RankKnown_71762f48},
@@ -10252,146 +10458,148 @@ static constexpr bwrt::Entry bw_shape_inference_InferenceContext_table_4c070667[
   {"method ShapeHandleToProto(self: Self ref moves "
       "inferred='tensorflow::shape_inference::InferenceContext::ShapeHandleToProto/self.moves', handle: shape_inference.ShapeHandle const "
       "keep pointees open='tensorflow::shape_inference::InferenceContext::ShapeHandleToProto/params.handle.keep', proto: TensorShapeProto "
-      "ptr non_null keep may_take moves inferred='tensorflow::shape_inference::InferenceContext::ShapeHandleToProto/params.proto.moves' "
-      "open='tensorflow::shape_inference::InferenceContext::ShapeHandleToProto/params.proto.keep')",
-      bw_shape_inference_InferenceContext_ShapeHandleToProto_f008e07d},
+      "ptr non_null keep may_take invalidates open='tensorflow::shape_inference::InferenceContext::ShapeHandleToProto/params.proto.keep') "
+      "| may_wait", bw_shape_inference_InferenceContext_ShapeHandleToProto_f008e07d},
   {"method ShapeHandleToProto(self: Self ref moves "
       "inferred='tensorflow::shape_inference::InferenceContext::ShapeHandleToProto/self.moves', handle: shape_inference.ShapeHandle const "
-      "keep pointees open='tensorflow::shape_inference::InferenceContext::ShapeHandleToProto/params.handle.keep') -> TensorShapeProto",
-      bw_shape_inference_InferenceContext_ShapeHandleToProto_4df7c587},
+      "keep pointees open='tensorflow::shape_inference::InferenceContext::ShapeHandleToProto/params.handle.keep') -> TensorShapeProto | "
+      "may_wait", bw_shape_inference_InferenceContext_ShapeHandleToProto_4df7c587},
   {"method FullyDefined(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::FullyDefined/self.moves', s: "
       "shape_inference.ShapeHandle const keep pointees open='tensorflow::shape_inference::InferenceContext::FullyDefined/params.s.keep') "
-      "-> bool", bw_shape_inference_InferenceContext_FullyDefined_dc98719e},
+      "-> bool | may_wait", bw_shape_inference_InferenceContext_FullyDefined_dc98719e},
   {"method NumElements(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::NumElements/self.moves', s: "
       "shape_inference.ShapeHandle const keep lends pointees "
-      "open='tensorflow::shape_inference::InferenceContext::NumElements/params.s.keep') -> shape_inference.DimensionHandle",
+      "open='tensorflow::shape_inference::InferenceContext::NumElements/params.s.keep') -> shape_inference.DimensionHandle | may_wait",
       bw_shape_inference_InferenceContext_NumElements_ffac260c},
   {"method DebugString(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::DebugString/self.moves', s: "
       "shape_inference.ShapeHandle const keep pointees open='tensorflow::shape_inference::InferenceContext::DebugString/params.s.keep') -> "
-      "string", bw_shape_inference_InferenceContext_DebugString_01122d87},
+      "string | may_wait", bw_shape_inference_InferenceContext_DebugString_01122d87},
   {"method DebugString(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::DebugString/self.moves', d: "
       "shape_inference.DimensionHandle const keep pointees "
-      "open='tensorflow::shape_inference::InferenceContext::DebugString/params.d.keep') -> string",
+      "open='tensorflow::shape_inference::InferenceContext::DebugString/params.d.keep') -> string | may_wait",
       bw_shape_inference_InferenceContext_DebugString_45e0f3f8},
   {"method DebugString(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::DebugString/self.moves', "
-      "shape_and_type: shape_inference.ShapeAndType ref const) -> string", bw_shape_inference_InferenceContext_DebugString_9e432d44},
+      "shape_and_type: shape_inference.ShapeAndType ref const) -> string | may_wait",
+      bw_shape_inference_InferenceContext_DebugString_9e432d44},
   {"method DebugString(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::DebugString/self.moves', "
       "shape_and_types: absl::Span<const_tensorflow::shape_inference::ShapeAndType> keep "
-      "open='tensorflow::shape_inference::InferenceContext::DebugString/params.shape_and_types.keep') -> string",
+      "open='tensorflow::shape_inference::InferenceContext::DebugString/params.shape_and_types.keep') -> string | may_wait",
       bw_shape_inference_InferenceContext_DebugString_24cc83ed},
-  {"method DebugString(self: Self ref const) -> string", bw_shape_inference_InferenceContext_DebugString_08a345cf},
+  {"method DebugString(self: Self ref const) -> string | may_wait", bw_shape_inference_InferenceContext_DebugString_08a345cf},
   {"method WithRank(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::WithRank/self.moves', shape: "
       "shape_inference.ShapeHandle const keep pointees open='tensorflow::shape_inference::InferenceContext::WithRank/params.shape.keep', "
       "rank: i64, out: shape_inference.ShapeHandle ptr non_null keep pointees may_take "
-      "open='tensorflow::shape_inference::InferenceContext::WithRank/params.out.keep')",
+      "open='tensorflow::shape_inference::InferenceContext::WithRank/params.out.keep') | may_wait",
       bw_shape_inference_InferenceContext_WithRank_073a6a78},
   {"method WithRankAtLeast(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::WithRankAtLeast/self.moves', "
       "shape: shape_inference.ShapeHandle const keep pointees "
       "open='tensorflow::shape_inference::InferenceContext::WithRankAtLeast/params.shape.keep', rank: i64, out: "
       "shape_inference.ShapeHandle ptr non_null keep pointees may_take "
-      "open='tensorflow::shape_inference::InferenceContext::WithRankAtLeast/params.out.keep')",
+      "open='tensorflow::shape_inference::InferenceContext::WithRankAtLeast/params.out.keep') | may_wait",
       bw_shape_inference_InferenceContext_WithRankAtLeast_012c31af},
   {"method WithRankAtMost(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::WithRankAtMost/self.moves', shape: "
       "shape_inference.ShapeHandle const keep pointees "
       "open='tensorflow::shape_inference::InferenceContext::WithRankAtMost/params.shape.keep', rank: i64, out: shape_inference.ShapeHandle "
-      "ptr non_null keep pointees may_take open='tensorflow::shape_inference::InferenceContext::WithRankAtMost/params.out.keep')",
+      "ptr non_null keep pointees may_take open='tensorflow::shape_inference::InferenceContext::WithRankAtMost/params.out.keep') | may_wait",
       bw_shape_inference_InferenceContext_WithRankAtMost_4f054350},
   {"method WithValue(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::WithValue/self.moves', dim: "
       "shape_inference.DimensionHandle const keep pointees "
       "open='tensorflow::shape_inference::InferenceContext::WithValue/params.dim.keep', value: i64, out: shape_inference.DimensionHandle "
-      "ptr non_null keep pointees may_take open='tensorflow::shape_inference::InferenceContext::WithValue/params.out.keep')",
+      "ptr non_null keep pointees may_take open='tensorflow::shape_inference::InferenceContext::WithValue/params.out.keep') | may_wait",
       bw_shape_inference_InferenceContext_WithValue_0cee172a},
   {"method Merge(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::Merge/self.moves', s0: "
       "shape_inference.ShapeHandle const keep pointees open='tensorflow::shape_inference::InferenceContext::Merge/params.s0.keep', s1: "
       "shape_inference.ShapeHandle const keep pointees open='tensorflow::shape_inference::InferenceContext::Merge/params.s1.keep', out: "
       "shape_inference.ShapeHandle ptr non_null keep pointees may_take "
-      "open='tensorflow::shape_inference::InferenceContext::Merge/params.out.keep')", bw_shape_inference_InferenceContext_Merge_f8539909},
+      "open='tensorflow::shape_inference::InferenceContext::Merge/params.out.keep') | may_wait",
+      bw_shape_inference_InferenceContext_Merge_f8539909},
   {"method Merge(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::Merge/self.moves', d0: "
       "shape_inference.DimensionHandle const keep pointees open='tensorflow::shape_inference::InferenceContext::Merge/params.d0.keep', d1: "
       "shape_inference.DimensionHandle const keep pointees open='tensorflow::shape_inference::InferenceContext::Merge/params.d1.keep', "
       "out: shape_inference.DimensionHandle ptr non_null keep pointees may_take "
-      "open='tensorflow::shape_inference::InferenceContext::Merge/params.out.keep')", bw_shape_inference_InferenceContext_Merge_bdc792b4},
+      "open='tensorflow::shape_inference::InferenceContext::Merge/params.out.keep') | may_wait",
+      bw_shape_inference_InferenceContext_Merge_bdc792b4},
   {"method MergePrefix(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::MergePrefix/self.moves', s: "
       "shape_inference.ShapeHandle const keep pointees open='tensorflow::shape_inference::InferenceContext::MergePrefix/params.s.keep', "
       "prefix: shape_inference.ShapeHandle const keep pointees "
       "open='tensorflow::shape_inference::InferenceContext::MergePrefix/params.prefix.keep', s_out: shape_inference.ShapeHandle ptr "
       "non_null keep pointees may_take open='tensorflow::shape_inference::InferenceContext::MergePrefix/params.s_out.keep', prefix_out: "
       "shape_inference.ShapeHandle ptr non_null keep pointees may_take "
-      "open='tensorflow::shape_inference::InferenceContext::MergePrefix/params.prefix_out.keep')",
+      "open='tensorflow::shape_inference::InferenceContext::MergePrefix/params.prefix_out.keep') | may_wait",
       bw_shape_inference_InferenceContext_MergePrefix_2b7de7c5},
   {"method Subshape(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::Subshape/self.moves', s: "
       "shape_inference.ShapeHandle const keep pointees open='tensorflow::shape_inference::InferenceContext::Subshape/params.s.keep', "
       "start: i64, out: shape_inference.ShapeHandle ptr non_null keep pointees may_take "
-      "open='tensorflow::shape_inference::InferenceContext::Subshape/params.out.keep')",
+      "open='tensorflow::shape_inference::InferenceContext::Subshape/params.out.keep') | may_wait",
       bw_shape_inference_InferenceContext_Subshape_6e2ea124},
   {"method Subshape(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::Subshape/self.moves', s: "
       "shape_inference.ShapeHandle const keep pointees open='tensorflow::shape_inference::InferenceContext::Subshape/params.s.keep', "
       "start: i64, end: i64, out: shape_inference.ShapeHandle ptr non_null keep pointees may_take "
-      "open='tensorflow::shape_inference::InferenceContext::Subshape/params.out.keep')",
+      "open='tensorflow::shape_inference::InferenceContext::Subshape/params.out.keep') | may_wait",
       bw_shape_inference_InferenceContext_Subshape_ffe62ea0},
   {"method Subshape(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::Subshape/self.moves', s: "
       "shape_inference.ShapeHandle const keep pointees open='tensorflow::shape_inference::InferenceContext::Subshape/params.s.keep', "
       "start: i64, end: i64, stride: i64, out: shape_inference.ShapeHandle ptr non_null keep pointees may_take "
-      "open='tensorflow::shape_inference::InferenceContext::Subshape/params.out.keep')",
+      "open='tensorflow::shape_inference::InferenceContext::Subshape/params.out.keep') | may_wait",
       bw_shape_inference_InferenceContext_Subshape_06594b03},
   {"method Concatenate(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::Concatenate/self.moves', s1: "
       "shape_inference.ShapeHandle const keep pointees open='tensorflow::shape_inference::InferenceContext::Concatenate/params.s1.keep', "
       "s2: shape_inference.ShapeHandle const keep pointees "
       "open='tensorflow::shape_inference::InferenceContext::Concatenate/params.s2.keep', out: shape_inference.ShapeHandle ptr non_null "
-      "keep pointees may_take open='tensorflow::shape_inference::InferenceContext::Concatenate/params.out.keep')",
+      "keep pointees may_take open='tensorflow::shape_inference::InferenceContext::Concatenate/params.out.keep') | may_wait",
       bw_shape_inference_InferenceContext_Concatenate_a4b42b33},
   {"method ReplaceDim(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::ReplaceDim/self.moves', s: "
       "shape_inference.ShapeHandle const keep pointees open='tensorflow::shape_inference::InferenceContext::ReplaceDim/params.s.keep', "
       "dim_index: i64, new_dim: shape_inference.DimensionHandle const keep pointees "
       "open='tensorflow::shape_inference::InferenceContext::ReplaceDim/params.new_dim.keep', out: shape_inference.ShapeHandle ptr non_null "
-      "keep pointees may_take open='tensorflow::shape_inference::InferenceContext::ReplaceDim/params.out.keep')",
+      "keep pointees may_take open='tensorflow::shape_inference::InferenceContext::ReplaceDim/params.out.keep') | may_wait",
       bw_shape_inference_InferenceContext_ReplaceDim_20e066a0},
   {"method MakeShape(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::MakeShape/self.moves', dims: "
-      "vector<tensorflow::shape_inference::DimensionHandle> ref const lends) -> shape_inference.ShapeHandle",
+      "vector<tensorflow::shape_inference::DimensionHandle> ref const lends) -> shape_inference.ShapeHandle | may_wait",
       bw_shape_inference_InferenceContext_MakeShape_7cb8acae},
   {"method UnknownShape(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::UnknownShape/self.moves') -> "
-      "shape_inference.ShapeHandle", bw_shape_inference_InferenceContext_UnknownShape_51cb55b9},
+      "shape_inference.ShapeHandle | may_wait", bw_shape_inference_InferenceContext_UnknownShape_51cb55b9},
   {"method UnknownShapeOfRank(self: Self ref moves "
-      "inferred='tensorflow::shape_inference::InferenceContext::UnknownShapeOfRank/self.moves', rank: i64) -> shape_inference.ShapeHandle",
-      bw_shape_inference_InferenceContext_UnknownShapeOfRank_c7b1dd18},
+      "inferred='tensorflow::shape_inference::InferenceContext::UnknownShapeOfRank/self.moves', rank: i64) -> shape_inference.ShapeHandle "
+      "| may_wait", bw_shape_inference_InferenceContext_UnknownShapeOfRank_c7b1dd18},
   {"method Scalar(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::Scalar/self.moves') -> "
-      "shape_inference.ShapeHandle", bw_shape_inference_InferenceContext_Scalar_afac5338},
+      "shape_inference.ShapeHandle | may_wait", bw_shape_inference_InferenceContext_Scalar_afac5338},
   {"method Vector(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::Vector/self.moves', dim: "
       "shape_inference.DimensionOrConstant const keep lends pointees "
-      "open='tensorflow::shape_inference::InferenceContext::Vector/params.dim.keep') -> shape_inference.ShapeHandle",
+      "open='tensorflow::shape_inference::InferenceContext::Vector/params.dim.keep') -> shape_inference.ShapeHandle | may_wait",
       bw_shape_inference_InferenceContext_Vector_e996c33a},
   {"method Matrix(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::Matrix/self.moves', dim1: "
       "shape_inference.DimensionOrConstant const keep lends pointees "
       "open='tensorflow::shape_inference::InferenceContext::Matrix/params.dim1.keep', dim2: shape_inference.DimensionOrConstant const keep "
-      "lends pointees open='tensorflow::shape_inference::InferenceContext::Matrix/params.dim2.keep') -> shape_inference.ShapeHandle",
-      bw_shape_inference_InferenceContext_Matrix_74459949},
+      "lends pointees open='tensorflow::shape_inference::InferenceContext::Matrix/params.dim2.keep') -> shape_inference.ShapeHandle | "
+      "may_wait", bw_shape_inference_InferenceContext_Matrix_74459949},
   {"method MakeShapeFromShapeTensor(self: Self ref moves "
       "inferred='tensorflow::shape_inference::InferenceContext::MakeShapeFromShapeTensor/self.moves', shape: TensorShape ref const) -> "
-      "shape_inference.ShapeHandle", bw_shape_inference_InferenceContext_MakeShapeFromShapeTensor_f3d44467},
+      "shape_inference.ShapeHandle | may_wait", bw_shape_inference_InferenceContext_MakeShapeFromShapeTensor_f3d44467},
   {"method MakeShapeFromShapeTensor(self: Self ref moves "
       "inferred='tensorflow::shape_inference::InferenceContext::MakeShapeFromShapeTensor/self.moves', input_idx: i32, out: "
       "shape_inference.ShapeHandle ptr non_null keep pointees may_take "
-      "open='tensorflow::shape_inference::InferenceContext::MakeShapeFromShapeTensor/params.out.keep')",
+      "open='tensorflow::shape_inference::InferenceContext::MakeShapeFromShapeTensor/params.out.keep') | may_wait",
       bw_shape_inference_InferenceContext_MakeShapeFromShapeTensor_d7c5d2a7},
   {"method MakeShapeFromShapeTensorTreatScalarAsUnknownShape(self: Self ref moves "
       "inferred='tensorflow::shape_inference::InferenceContext::MakeShapeFromShapeTensorTreatScalarAsUnknownShape/self.moves', input_idx: "
       "i32, out: shape_inference.ShapeHandle ptr non_null keep pointees may_take "
-      "open='tensorflow::shape_inference::InferenceContext::MakeShapeFromShapeTensorTreatScalarAsUnknownShape/params.out.keep')",
+      "open='tensorflow::shape_inference::InferenceContext::MakeShapeFromShapeTensorTreatScalarAsUnknownShape/params.out.keep') | may_wait",
       bw_shape_inference_InferenceContext_MakeShapeFromShapeTensorTreatScalarAsUnknownShape_e8492dff},
   {"method MakeShapeFromShapeProto(self: Self ref moves "
       "inferred='tensorflow::shape_inference::InferenceContext::MakeShapeFromShapeProto/self.moves', proto: TensorShapeProto ref const, "
       "out: shape_inference.ShapeHandle ptr non_null keep pointees may_take "
-      "open='tensorflow::shape_inference::InferenceContext::MakeShapeFromShapeProto/params.out.keep')",
+      "open='tensorflow::shape_inference::InferenceContext::MakeShapeFromShapeProto/params.out.keep') | may_wait",
       bw_shape_inference_InferenceContext_MakeShapeFromShapeProto_7f63480c},
   {"method MakeShapeFromPartialTensorShape(self: Self ref moves "
       "inferred='tensorflow::shape_inference::InferenceContext::MakeShapeFromPartialTensorShape/self.moves', partial_shape: "
       "PartialTensorShape ref const, out: shape_inference.ShapeHandle ptr non_null keep pointees may_take "
-      "open='tensorflow::shape_inference::InferenceContext::MakeShapeFromPartialTensorShape/params.out.keep')",
+      "open='tensorflow::shape_inference::InferenceContext::MakeShapeFromPartialTensorShape/params.out.keep') | may_wait",
       bw_shape_inference_InferenceContext_MakeShapeFromPartialTensorShape_6ad06a1d},
   {"method MakeShapeFromTensorShape(self: Self ref moves "
       "inferred='tensorflow::shape_inference::InferenceContext::MakeShapeFromTensorShape/self.moves', shape: TensorShape ref const, out: "
       "shape_inference.ShapeHandle ptr non_null keep pointees may_take "
-      "open='tensorflow::shape_inference::InferenceContext::MakeShapeFromTensorShape/params.out.keep')",
+      "open='tensorflow::shape_inference::InferenceContext::MakeShapeFromTensorShape/params.out.keep') | may_wait",
       bw_shape_inference_InferenceContext_MakeShapeFromTensorShape_46ec5395},
   {"method MakeDim(self: Self ref moves fields=tensorflow::shape_inference::InferenceContext::shape_manager_ "
       "inferred='tensorflow::shape_inference::InferenceContext::MakeDim/self.moves', d: shape_inference.DimensionOrConstant const lends "
@@ -10401,97 +10609,98 @@ static constexpr bwrt::Entry bw_shape_inference_InferenceContext_table_4c070667[
       bw_shape_inference_InferenceContext_UnknownDim_11882add},
   {"method GetScalarFromTensor(self: Self ref moves "
       "inferred='tensorflow::shape_inference::InferenceContext::GetScalarFromTensor/self.moves', t: Tensor ptr const non_null, idx: i64, "
-      "val: i64 non_null buffer least=1)", bw_shape_inference_InferenceContext_GetScalarFromTensor_dab8f3b9},
+      "val: i64 non_null buffer least=1) | may_wait", bw_shape_inference_InferenceContext_GetScalarFromTensor_dab8f3b9},
   {"method GetScalarFromTensor(self: Self ref moves "
       "inferred='tensorflow::shape_inference::InferenceContext::GetScalarFromTensor/self.moves', t: Tensor ptr const non_null, val: i64 "
-      "non_null buffer least=1)", bw_shape_inference_InferenceContext_GetScalarFromTensor_eaa0e7f0},
+      "non_null buffer least=1) | may_wait", bw_shape_inference_InferenceContext_GetScalarFromTensor_eaa0e7f0},
   {"method MakeDimForScalarInput(self: Self ref moves "
       "inferred='tensorflow::shape_inference::InferenceContext::MakeDimForScalarInput/self.moves', idx: i32, out: "
       "shape_inference.DimensionHandle ptr non_null keep pointees may_take "
-      "open='tensorflow::shape_inference::InferenceContext::MakeDimForScalarInput/params.out.keep')",
+      "open='tensorflow::shape_inference::InferenceContext::MakeDimForScalarInput/params.out.keep') | may_wait",
       bw_shape_inference_InferenceContext_MakeDimForScalarInput_e6fb9754},
   {"method MakeDimForScalarInputWithNegativeIndexing(self: Self ref moves "
       "inferred='tensorflow::shape_inference::InferenceContext::MakeDimForScalarInputWithNegativeIndexing/self.moves', idx: i32, "
       "input_rank: i32, out: shape_inference.DimensionHandle ptr non_null keep pointees may_take "
-      "open='tensorflow::shape_inference::InferenceContext::MakeDimForScalarInputWithNegativeIndexing/params.out.keep')",
+      "open='tensorflow::shape_inference::InferenceContext::MakeDimForScalarInputWithNegativeIndexing/params.out.keep') | may_wait",
       bw_shape_inference_InferenceContext_MakeDimForScalarInputWithNegativeIndexing_6c605cbb},
   {"method Divide(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::Divide/self.moves', dividend: "
       "shape_inference.DimensionHandle const keep pointees "
       "open='tensorflow::shape_inference::InferenceContext::Divide/params.dividend.keep', divisor: shape_inference.DimensionOrConstant "
       "const keep pointees open='tensorflow::shape_inference::InferenceContext::Divide/params.divisor.keep', evenly_divisible: bool, out: "
       "shape_inference.DimensionHandle ptr non_null keep pointees may_take "
-      "open='tensorflow::shape_inference::InferenceContext::Divide/params.out.keep')", bw_shape_inference_InferenceContext_Divide_9746969a},
+      "open='tensorflow::shape_inference::InferenceContext::Divide/params.out.keep') | may_wait",
+      bw_shape_inference_InferenceContext_Divide_9746969a},
   {"method Add(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::Add/self.moves', first: "
       "shape_inference.DimensionHandle const keep pointees open='tensorflow::shape_inference::InferenceContext::Add/params.first.keep', "
       "second: shape_inference.DimensionOrConstant const keep pointees "
       "open='tensorflow::shape_inference::InferenceContext::Add/params.second.keep', out: shape_inference.DimensionHandle ptr non_null "
-      "keep pointees may_take open='tensorflow::shape_inference::InferenceContext::Add/params.out.keep')",
+      "keep pointees may_take open='tensorflow::shape_inference::InferenceContext::Add/params.out.keep') | may_wait",
       bw_shape_inference_InferenceContext_Add_53bd1bc8},
   {"method Subtract(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::Subtract/self.moves', first: "
       "shape_inference.DimensionHandle const keep pointees "
       "open='tensorflow::shape_inference::InferenceContext::Subtract/params.first.keep', second: shape_inference.DimensionOrConstant const "
       "keep pointees open='tensorflow::shape_inference::InferenceContext::Subtract/params.second.keep', out: "
       "shape_inference.DimensionHandle ptr non_null keep pointees may_take "
-      "open='tensorflow::shape_inference::InferenceContext::Subtract/params.out.keep')",
+      "open='tensorflow::shape_inference::InferenceContext::Subtract/params.out.keep') | may_wait",
       bw_shape_inference_InferenceContext_Subtract_a15be417},
   {"method Multiply(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::Multiply/self.moves', first: "
       "shape_inference.DimensionHandle const keep pointees "
       "open='tensorflow::shape_inference::InferenceContext::Multiply/params.first.keep', second: shape_inference.DimensionOrConstant const "
       "keep pointees open='tensorflow::shape_inference::InferenceContext::Multiply/params.second.keep', out: "
       "shape_inference.DimensionHandle ptr non_null keep pointees may_take "
-      "open='tensorflow::shape_inference::InferenceContext::Multiply/params.out.keep')",
+      "open='tensorflow::shape_inference::InferenceContext::Multiply/params.out.keep') | may_wait",
       bw_shape_inference_InferenceContext_Multiply_dcd1e620},
   {"method Min(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::Min/self.moves', first: "
       "shape_inference.DimensionHandle const keep pointees open='tensorflow::shape_inference::InferenceContext::Min/params.first.keep', "
       "second: shape_inference.DimensionOrConstant const keep pointees "
       "open='tensorflow::shape_inference::InferenceContext::Min/params.second.keep', out: shape_inference.DimensionHandle ptr non_null "
-      "keep pointees may_take open='tensorflow::shape_inference::InferenceContext::Min/params.out.keep')",
+      "keep pointees may_take open='tensorflow::shape_inference::InferenceContext::Min/params.out.keep') | may_wait",
       bw_shape_inference_InferenceContext_Min_5a9268cd},
   {"method Max(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::Max/self.moves', first: "
       "shape_inference.DimensionHandle const keep pointees open='tensorflow::shape_inference::InferenceContext::Max/params.first.keep', "
       "second: shape_inference.DimensionOrConstant const keep pointees "
       "open='tensorflow::shape_inference::InferenceContext::Max/params.second.keep', out: shape_inference.DimensionHandle ptr non_null "
-      "keep pointees may_take open='tensorflow::shape_inference::InferenceContext::Max/params.out.keep')",
+      "keep pointees may_take open='tensorflow::shape_inference::InferenceContext::Max/params.out.keep') | may_wait",
       bw_shape_inference_InferenceContext_Max_f8e096b8},
-  {"method construction_status(self: Self ref const)", bw_shape_inference_InferenceContext_construction_status_2753c8af},
+  {"method construction_status(self: Self ref const) | may_wait", bw_shape_inference_InferenceContext_construction_status_2753c8af},
   {"method MergeInputHandleShapesAndTypes(self: Self ref moves "
       "inferred='tensorflow::shape_inference::InferenceContext::MergeInputHandleShapesAndTypes/self.moves', idx: i32, shapes_and_types: "
-      "vector<tensorflow::shape_inference::ShapeAndType> ref const) -> bool",
+      "vector<tensorflow::shape_inference::ShapeAndType> ref const) -> bool | may_wait",
       bw_shape_inference_InferenceContext_MergeInputHandleShapesAndTypes_ff552274},
   {"method MergeOutputHandleShapesAndTypes(self: Self ref moves "
       "inferred='tensorflow::shape_inference::InferenceContext::MergeOutputHandleShapesAndTypes/self.moves', idx: i32, shapes_and_types: "
-      "vector<tensorflow::shape_inference::ShapeAndType> ref const) -> bool",
+      "vector<tensorflow::shape_inference::ShapeAndType> ref const) -> bool | may_wait",
       bw_shape_inference_InferenceContext_MergeOutputHandleShapesAndTypes_3e1f85de},
   {"method RelaxInputHandleShapesAndMergeTypes(self: Self ref moves "
       "inferred='tensorflow::shape_inference::InferenceContext::RelaxInputHandleShapesAndMergeTypes/self.moves', idx: i32, "
-      "shapes_and_types: vector<tensorflow::shape_inference::ShapeAndType> ref const) -> bool",
+      "shapes_and_types: vector<tensorflow::shape_inference::ShapeAndType> ref const) -> bool | may_wait",
       bw_shape_inference_InferenceContext_RelaxInputHandleShapesAndMergeTypes_ec06a959},
   {"method RelaxOutputHandleShapesAndMergeTypes(self: Self ref moves "
       "inferred='tensorflow::shape_inference::InferenceContext::RelaxOutputHandleShapesAndMergeTypes/self.moves', idx: i32, "
-      "shapes_and_types: vector<tensorflow::shape_inference::ShapeAndType> ref const) -> bool",
+      "shapes_and_types: vector<tensorflow::shape_inference::ShapeAndType> ref const) -> bool | may_wait",
       bw_shape_inference_InferenceContext_RelaxOutputHandleShapesAndMergeTypes_c4ab596a},
   {"method set_input_handle_shapes_and_types(self: Self ref moves "
       "fields=tensorflow::shape_inference::InferenceContext::input_handle_shapes_and_types_ "
       "inferred='tensorflow::shape_inference::InferenceContext::set_input_handle_shapes_and_types/self.moves', idx: i32, shapes_and_types: "
-      "vector<tensorflow::shape_inference::ShapeAndType> ref const keep pointees)",
+      "vector<tensorflow::shape_inference::ShapeAndType> ref const keep pointees) | may_wait",
       bw_shape_inference_InferenceContext_set_input_handle_shapes_and_types_9733eed7},
   {"method output_handle_shapes_and_types(self: Self ref, idx: i32) -> vector<tensorflow::shape_inference::ShapeAndType> ptr const "
-      "points_into fields=tensorflow::shape_inference::InferenceContext::output_handle_shapes_and_types_",
+      "points_into fields=tensorflow::shape_inference::InferenceContext::output_handle_shapes_and_types_ | may_wait",
       bw_shape_inference_InferenceContext_output_handle_shapes_and_types_f1b11c98},
   {"method input_handle_shapes_and_types(self: Self ref, idx: i32) -> vector<tensorflow::shape_inference::ShapeAndType> ptr const "
-      "points_into fields=tensorflow::shape_inference::InferenceContext::input_handle_shapes_and_types_",
+      "points_into fields=tensorflow::shape_inference::InferenceContext::input_handle_shapes_and_types_ | may_wait",
       bw_shape_inference_InferenceContext_input_handle_shapes_and_types_fc69ac23},
   {"method set_output_handle_shapes_and_types(self: Self ref moves "
       "fields=tensorflow::shape_inference::InferenceContext::output_handle_shapes_and_types_ "
       "inferred='tensorflow::shape_inference::InferenceContext::set_output_handle_shapes_and_types/self.moves', idx: i32, "
-      "shapes_and_types: vector<tensorflow::shape_inference::ShapeAndType> ref const keep pointees)",
+      "shapes_and_types: vector<tensorflow::shape_inference::ShapeAndType> ref const keep pointees) | may_wait",
       bw_shape_inference_InferenceContext_set_output_handle_shapes_and_types_5069d29f},
   {"method MakeShapeFromTensor(self: Self ref moves "
       "inferred='tensorflow::shape_inference::InferenceContext::MakeShapeFromTensor/self.moves', t: Tensor ptr const non_null, "
       "tensor_shape: shape_inference.ShapeHandle const keep pointees "
       "open='tensorflow::shape_inference::InferenceContext::MakeShapeFromTensor/params.tensor_shape.keep', out: "
       "shape_inference.ShapeHandle ptr non_null keep pointees may_take "
-      "open='tensorflow::shape_inference::InferenceContext::MakeShapeFromTensor/params.out.keep')",
+      "open='tensorflow::shape_inference::InferenceContext::MakeShapeFromTensor/params.out.keep') | may_wait",
       bw_shape_inference_InferenceContext_MakeShapeFromTensor_29c5002d},
   {"method graph_def_version(self: Self ref const) -> i32", bw_shape_inference_InferenceContext_graph_def_version_44e02be7},
   {"method MergedShapes(self: Self ref const) -> "
@@ -10501,7 +10710,7 @@ static constexpr bwrt::Entry bw_shape_inference_InferenceContext_table_4c070667[
       "vector<pair<tensorflow::shape_inference::DimensionHandle,tensorflow::shape_inference::DimensionHandle>> ref const",
       bw_shape_inference_InferenceContext_MergedDims_3b0431c6},
   {"method ExpandOutputs(self: Self ref moves inferred='tensorflow::shape_inference::InferenceContext::ExpandOutputs/self.moves', "
-      "new_output_size: i32)", bw_shape_inference_InferenceContext_ExpandOutputs_7a2c2bdb},
+      "new_output_size: i32) | may_wait", bw_shape_inference_InferenceContext_ExpandOutputs_7a2c2bdb},
   {"constant kUnknownDim() -> i64 | field", bw_shape_inference_InferenceContext_constant_kUnknownDim_ce3cfe40},
   {"constant kUnknownRank() -> i32 | field", bw_shape_inference_InferenceContext_constant_kUnknownRank_f8ffb53b},
   {"@storage points tensorflow::shape_inference::InferenceContext::shape_manager_", bw_shape_inference_InferenceContext_storage_679705dc},
@@ -10546,32 +10755,33 @@ static void bw_shape_inference_ShapeAndType_destroy_e8aec0db(void* bw_object) {
 }
 
 static void bw_shape_inference_ShapeAndType_copy_932a11e1(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::shape_inference::ShapeAndType(
+  bw_slots[0].p = ::new (bw_slots[0]) ::tensorflow::shape_inference::ShapeAndType(
       *static_cast<const ::tensorflow::shape_inference::ShapeAndType*>(bw_slots[1].p));
 }
 
 static void bw_shape_inference_ShapeAndType_move_cee08e6f(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::shape_inference::ShapeAndType(
+  bw_slots[0].p = ::new (bw_slots[0]) ::tensorflow::shape_inference::ShapeAndType(
       bwrt::move(*static_cast<::tensorflow::shape_inference::ShapeAndType*>(bw_slots[1].p)));
 }
 
+static void bw_shape_inference_ShapeAndType_assign_2dfb60a8(bwrt::Slot* bw_slots) {
+  *static_cast<::tensorflow::shape_inference::ShapeAndType*>(bw_slots[1].p) =
+      bwrt::move(*static_cast<::tensorflow::shape_inference::ShapeAndType*>(bw_slots[2].p));
+}
+
 static void bw_shape_inference_ShapeAndType_init_e2768489(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::shape_inference::ShapeAndType(
+  bw_slots[0].p = ::new (bw_slots[0]) ::tensorflow::shape_inference::ShapeAndType(
       *static_cast<const ::tensorflow::shape_inference::ShapeHandle*>(bw_slots[1].p), static_cast<::tensorflow::DataType>(bw_slots[2].i),
       *static_cast<const ::tensorflow::FullTypeDef*>(bw_slots[3].p));
 }
 
 static void bw_shape_inference_ShapeAndType_init_5470d331(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::shape_inference::ShapeAndType(
+  bw_slots[0].p = ::new (bw_slots[0]) ::tensorflow::shape_inference::ShapeAndType(
       *static_cast<const ::tensorflow::shape_inference::ShapeHandle*>(bw_slots[1].p), static_cast<::tensorflow::DataType>(bw_slots[2].i));
 }
 
 static void bw_shape_inference_ShapeAndType_init_c5f8b14a(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tensorflow::shape_inference::ShapeAndType();
-}
-
-static void bw_shape_inference_ShapeAndType_get_shape_b0bdc7b8(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::shape_inference::ShapeAndType*>(bw_slots[1].p)).shape);
+  bw_slots[0].p = ::new (bw_slots[0]) ::tensorflow::shape_inference::ShapeAndType();
 }
 
 static void bw_shape_inference_ShapeAndType_set_shape_37861303(bwrt::Slot* bw_slots) {
@@ -10587,10 +10797,6 @@ static void bw_shape_inference_ShapeAndType_set_dtype_c11ae2b8(bwrt::Slot* bw_sl
   (*static_cast<::tensorflow::shape_inference::ShapeAndType*>(bw_slots[1].p)).dtype = static_cast<::tensorflow::DataType>(bw_slots[2].i);
 }
 
-static void bw_shape_inference_ShapeAndType_get_type_8579665c(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::shape_inference::ShapeAndType*>(bw_slots[1].p)).type);
-}
-
 static void bw_shape_inference_ShapeAndType_set_type_f10d1231(bwrt::Slot* bw_slots) {
   (*static_cast<::tensorflow::shape_inference::ShapeAndType*>(bw_slots[1].p)).type =
       *static_cast<const ::tensorflow::FullTypeDef*>(bw_slots[2].p);
@@ -10601,25 +10807,34 @@ static void bw_shape_inference_ShapeAndType_assign_60a020d7(bwrt::Slot* bw_slots
       (*static_cast<const ::tensorflow::shape_inference::ShapeAndType*>(bw_slots[2].p)));
 }
 
+static void bw_shape_inference_ShapeAndType_destruct_084763d4(void* bw_object) {
+  bwrt::destruct(static_cast<::tensorflow::shape_inference::ShapeAndType*>(bw_object));
+}
+
 static constexpr bwrt::Entry bw_shape_inference_ShapeAndType_table_ac31a9cb[] = {
-  {"class shape_inference.ShapeAndType | points pointer_api"},
+  {"class shape_inference.ShapeAndType | points rooms destructor_may_wait pointer_api"},
   {"@type", bw_shape_inference_ShapeAndType_type_d2ef0f6d},
   {"@destroy", bw_shape_inference_ShapeAndType_destroy_e8aec0db},
   {"@copy", bw_shape_inference_ShapeAndType_copy_932a11e1},
   {"@move", bw_shape_inference_ShapeAndType_move_cee08e6f},
-  {"init __init__(s: shape_inference.ShapeHandle const keep pointees, t: DataType, type_: FullTypeDef const)",
+  {"@assign", bw_shape_inference_ShapeAndType_assign_2dfb60a8},
+  {"init __init__(s: shape_inference.ShapeHandle const keep pointees, t: DataType, type_: FullTypeDef const) | may_wait in_room braces",
       bw_shape_inference_ShapeAndType_init_e2768489},
-  {"init __init__(s: shape_inference.ShapeHandle const keep pointees, t: DataType)", bw_shape_inference_ShapeAndType_init_5470d331},
-  {"init __init__()", bw_shape_inference_ShapeAndType_init_c5f8b14a},
-  {"get shape(self: Self ref const) -> shape_inference.ShapeHandle ref | field", bw_shape_inference_ShapeAndType_get_shape_b0bdc7b8},
+  {"init __init__(s: shape_inference.ShapeHandle const keep pointees, t: DataType) | in_room braces",
+      bw_shape_inference_ShapeAndType_init_5470d331},
+  {"init __init__() | in_room", bw_shape_inference_ShapeAndType_init_c5f8b14a},
+  {"get shape(self: Self ref const) -> shape_inference.ShapeHandle ref | field by_offset",
+      __builtin_offsetof(::tensorflow::shape_inference::ShapeAndType, shape)},
   {"set shape(self: Self ref, value: shape_inference.ShapeHandle const keep pointees) | field",
       bw_shape_inference_ShapeAndType_set_shape_37861303},
   {"get dtype(self: Self ref const) -> DataType | field", bw_shape_inference_ShapeAndType_get_dtype_46213603},
   {"set dtype(self: Self ref, value: DataType) | field", bw_shape_inference_ShapeAndType_set_dtype_c11ae2b8},
-  {"get type(self: Self ref const) -> FullTypeDef ref | field", bw_shape_inference_ShapeAndType_get_type_8579665c},
+  {"get type(self: Self ref const) -> FullTypeDef ref | field by_offset",
+      __builtin_offsetof(::tensorflow::shape_inference::ShapeAndType, type)},
   {"set type(self: Self ref, value: FullTypeDef const) | field", bw_shape_inference_ShapeAndType_set_type_f10d1231},
   {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_shape_inference_ShapeAndType_assign_60a020d7},
   {"value _offsets='shape:0,dtype:8,type:16'"},
+  {"@destruct", bw_shape_inference_ShapeAndType_destruct_084763d4},
   {},
 };
 
@@ -10637,6 +10852,11 @@ static void bw_shape_inference_ShapeHandle_destroy_ce78c6da(void* bw_object) {
 static void bw_shape_inference_ShapeHandle_copy_c464ae4b(bwrt::Slot* bw_slots) {
   bw_slots[0].p = new ::tensorflow::shape_inference::ShapeHandle(
       *static_cast<const ::tensorflow::shape_inference::ShapeHandle*>(bw_slots[1].p));
+}
+
+static void bw_shape_inference_ShapeHandle_assign_22cdcd98(bwrt::Slot* bw_slots) {
+  *static_cast<::tensorflow::shape_inference::ShapeHandle*>(bw_slots[1].p) =
+      bwrt::move(*static_cast<::tensorflow::shape_inference::ShapeHandle*>(bw_slots[2].p));
 }
 
 static void bw_shape_inference_ShapeHandle_init_e3cd654c(bwrt::Slot* bw_slots) {
@@ -10658,10 +10878,11 @@ static void bw_shape_inference_ShapeHandle_assign_3b651398(bwrt::Slot* bw_slots)
 }
 
 static constexpr bwrt::Entry bw_shape_inference_ShapeHandle_table_fd74ea27[] = {
-  {"class shape_inference.ShapeHandle | points handle trivial pointer_api"},
+  {"class shape_inference.ShapeHandle | points handle trivial heap pointer_api"},
   {"@type", bw_shape_inference_ShapeHandle_type_85a1b0c7},
   {"@destroy", bw_shape_inference_ShapeHandle_destroy_ce78c6da},
   {"@copy", bw_shape_inference_ShapeHandle_copy_c464ae4b},
+  {"@assign", bw_shape_inference_ShapeHandle_assign_22cdcd98},
   {"init __init__()", bw_shape_inference_ShapeHandle_init_e3cd654c},
   {"method SameHandle(self: Self ref const, s: Self const) -> bool", bw_shape_inference_ShapeHandle_SameHandle_d135e425},
   {"method Handle(self: Self ref const) -> u64", bw_shape_inference_ShapeHandle_Handle_dd5b3cba},
@@ -10707,11 +10928,12 @@ static void bw_tf_shared_lock_destroy_10a97c6f(void* bw_object) {
 }
 
 static void bw_tf_shared_lock_move_ad8aa44c(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new bwrt::Same<::tsl::tf_shared_lock>(bwrt::move(*static_cast<bwrt::Same<::tsl::tf_shared_lock>*>(bw_slots[1].p)));
+  bw_slots[0].p = ::new (bw_slots[0]) bwrt::Same<::tsl::tf_shared_lock>(
+      bwrt::move(*static_cast<bwrt::Same<::tsl::tf_shared_lock>*>(bw_slots[1].p)));
 }
 
 static void bw_tf_shared_lock_init_18e71431(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new bwrt::Same<::tsl::tf_shared_lock>(*static_cast<::tsl::mutex*>(bw_slots[1].p));
+  bw_slots[0].p = ::new (bw_slots[0]) bwrt::Same<::tsl::tf_shared_lock>(*static_cast<::tsl::mutex*>(bw_slots[1].p));
 }
 
 static void bw_tf_shared_lock_mutex_0b5e0e52(bwrt::Slot* bw_slots) {
@@ -10722,15 +10944,20 @@ static void bw_tf_shared_lock_bool_00dc20b0(bwrt::Slot* bw_slots) {
   bw_slots[0].i = static_cast<bool>(*static_cast<const bwrt::Same<::tsl::tf_shared_lock>*>(bw_slots[1].p));
 }
 
+static void bw_tf_shared_lock_destruct_c4b313fd(void* bw_object) {
+  bwrt::destruct(static_cast<bwrt::Same<::tsl::tf_shared_lock>*>(bw_object));
+}
+
 static constexpr bwrt::Entry bw_tf_shared_lock_table_bc297b1f[] = {
-  {"class tf_shared_lock | points pointer_api"},
+  {"class tf_shared_lock | points rooms destructor_may_wait pointer_api"},
   {"@type", bw_tf_shared_lock_type_b185254e},
   {"@destroy", bw_tf_shared_lock_destroy_10a97c6f},
   {"@move", bw_tf_shared_lock_move_ad8aa44c},
-  {"init __init__(mu: mutex ref keep)", bw_tf_shared_lock_init_18e71431},
+  {"init __init__(mu: mutex ref keep) | no_gil in_room", bw_tf_shared_lock_init_18e71431},
   {"method mutex(self: Self ref) -> mutex ptr", bw_tf_shared_lock_mutex_0b5e0e52},
   {"method __bool__(self: Self ref const) -> bool", bw_tf_shared_lock_bool_00dc20b0},
   {"alias mutex_type=mutex"},
+  {"@destruct", bw_tf_shared_lock_destruct_c4b313fd},
   {},
 };
 
@@ -10766,6 +10993,138 @@ static constexpr bwrt::Entry bw_nique_ptr_tensorflow_FunctionLibraryDefinition_t
   {"@get", bw_nique_ptr_tensorflow_FunctionLibraryDefinition_get_e180422a},
   {"@make", bw_nique_ptr_tensorflow_FunctionLibraryDefinition_make_6d90562a},
   {"@release", bw_nique_ptr_tensorflow_FunctionLibraryDefinition_release_cc5f1288},
+  {},
+};
+
+// ---- unique std::unique_ptr<tsl::monitoring::Gauge<bool, 0>>
+
+static void bw_unique_ptr_tsl_monitoring_Gauge_bool_0_destroy_f3af5c64(void* bw_object) {
+  delete static_cast<::std::unique_ptr<::tsl::monitoring::Gauge<bool, 0>>*>(bw_object);
+}
+
+static void bw_unique_ptr_tsl_monitoring_Gauge_bool_0_get_e9c06525(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unique_ptr<::tsl::monitoring::Gauge<bool, 0>>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.get());
+}
+
+static void bw_unique_ptr_tsl_monitoring_Gauge_bool_0_release_579c958c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unique_ptr<::tsl::monitoring::Gauge<bool, 0>>*>(bw_slots[1].p);
+  static_cast<void>(self.release());
+}
+
+static constexpr bwrt::Entry bw_unique_ptr_tsl_monitoring_Gauge_bool_0_table_cb26ab37[] = {
+  {"unique unique_ptr<tsl::monitoring::Gauge<bool,0>>(pointee: monitoring.BoolGauge0) | unnamed"},
+  {"@destroy", bw_unique_ptr_tsl_monitoring_Gauge_bool_0_destroy_f3af5c64},
+  {"@get", bw_unique_ptr_tsl_monitoring_Gauge_bool_0_get_e9c06525},
+  {"@release", bw_unique_ptr_tsl_monitoring_Gauge_bool_0_release_579c958c},
+  {},
+};
+
+// ---- unique std::unique_ptr<tsl::monitoring::Gauge<std::string, 1>>
+
+static void bw_unique_ptr_tsl_monitoring_Gauge_string_1_destroy_08dfccd1(void* bw_object) {
+  delete static_cast<::std::unique_ptr<::tsl::monitoring::Gauge<::std::string, 1>>*>(bw_object);
+}
+
+static void bw_unique_ptr_tsl_monitoring_Gauge_string_1_get_6d204b2c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unique_ptr<::tsl::monitoring::Gauge<::std::string, 1>>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.get());
+}
+
+static void bw_unique_ptr_tsl_monitoring_Gauge_string_1_release_acec0539(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unique_ptr<::tsl::monitoring::Gauge<::std::string, 1>>*>(bw_slots[1].p);
+  static_cast<void>(self.release());
+}
+
+static constexpr bwrt::Entry bw_unique_ptr_tsl_monitoring_Gauge_string_1_table_c6329951[] = {
+  {"unique unique_ptr<tsl::monitoring::Gauge<string,1>>(pointee: monitoring.StringGauge1) | unnamed"},
+  {"@destroy", bw_unique_ptr_tsl_monitoring_Gauge_string_1_destroy_08dfccd1},
+  {"@get", bw_unique_ptr_tsl_monitoring_Gauge_string_1_get_6d204b2c},
+  {"@release", bw_unique_ptr_tsl_monitoring_Gauge_string_1_release_acec0539},
+  {},
+};
+
+// ---- unique std::unique_ptr<tsl::monitoring::Sampler<2>>
+
+static void bw_unique_ptr_tsl_monitoring_Sampler_2_destroy_06ce3a28(void* bw_object) {
+  delete static_cast<::std::unique_ptr<::tsl::monitoring::Sampler<2>>*>(bw_object);
+}
+
+static void bw_unique_ptr_tsl_monitoring_Sampler_2_get_78da4afe(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unique_ptr<::tsl::monitoring::Sampler<2>>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.get());
+}
+
+static void bw_unique_ptr_tsl_monitoring_Sampler_2_release_a2fdf3c0(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unique_ptr<::tsl::monitoring::Sampler<2>>*>(bw_slots[1].p);
+  static_cast<void>(self.release());
+}
+
+static constexpr bwrt::Entry bw_unique_ptr_tsl_monitoring_Sampler_2_table_023b1ba0[] = {
+  {"unique unique_ptr<tsl::monitoring::Sampler<2>>(pointee: monitoring.Sampler2) | unnamed"},
+  {"@destroy", bw_unique_ptr_tsl_monitoring_Sampler_2_destroy_06ce3a28},
+  {"@get", bw_unique_ptr_tsl_monitoring_Sampler_2_get_78da4afe},
+  {"@release", bw_unique_ptr_tsl_monitoring_Sampler_2_release_a2fdf3c0},
+  {},
+};
+
+// ---- variant std::variant<std::string, long, float, bool, tensorflow::DataType, tensorflow::PartialTensorShape, tensorflow::Tensor, tensorflow::NameAttrList, std::vector<std::variant<std::string, long, float, bool, tensorflow::DataType, tensorflow::PartialTensorShape, tensorflow::Tensor, tensorflow::NameAttrList>>>
+
+static void bw_e_tensorflow_Tensor_tensorflow_NameAttrList_destroy_ec89ad74(void* bw_object) {
+  delete static_cast<::std::variant<::std::string, long, float, bool, ::tensorflow::DataType, ::tensorflow::PartialTensorShape,
+      bwrt::Same<class ::tensorflow::Tensor>, ::tensorflow::NameAttrList,
+      ::std::vector<::std::variant<::std::string, long, float, bool, ::tensorflow::DataType, ::tensorflow::PartialTensorShape,
+      bwrt::Same<class ::tensorflow::Tensor>, ::tensorflow::NameAttrList>>>*>(bw_object);
+}
+
+static void bw_e_tensorflow_Tensor_tensorflow_NameAttrList_each_e1f6b818(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::variant<::std::string, long, float, bool, ::tensorflow::DataType, ::tensorflow::PartialTensorShape,
+      bwrt::Same<class ::tensorflow::Tensor>, ::tensorflow::NameAttrList,
+      ::std::vector<::std::variant<::std::string, long, float, bool, ::tensorflow::DataType, ::tensorflow::PartialTensorShape,
+      bwrt::Same<class ::tensorflow::Tensor>, ::tensorflow::NameAttrList>>>*>(bw_slots[1].p);
+  if (auto* item = ::std::get_if<5>(__builtin_addressof(self))) {
+    bw_slots[0].p = bwrt::address(*item);
+    bwrt::visit(bw_slots, 0);
+  }
+  if (auto* item = ::std::get_if<7>(__builtin_addressof(self))) {
+    bw_slots[0].p = bwrt::address(*item);
+    bwrt::visit(bw_slots, 1);
+  }
+  if (auto* item = ::std::get_if<6>(__builtin_addressof(self))) {
+    bw_slots[0].p = bwrt::address(*item);
+    bwrt::visit(bw_slots, 2);
+  }
+  if (auto* item = ::std::get_if<3>(__builtin_addressof(self))) {
+    bw_slots[0].i = *item;
+    bwrt::visit(bw_slots, 3);
+  }
+  if (auto* item = ::std::get_if<1>(__builtin_addressof(self))) {
+    bw_slots[0].i = *item;
+    bwrt::visit(bw_slots, 4);
+  }
+  if (auto* item = ::std::get_if<4>(__builtin_addressof(self))) {
+    bw_slots[0].i = static_cast<long long>(*item);
+    bwrt::visit(bw_slots, 5);
+  }
+  if (auto* item = ::std::get_if<2>(__builtin_addressof(self))) {
+    bw_slots[0].d = *item;
+    bwrt::visit(bw_slots, 6);
+  }
+  if (auto* item = ::std::get_if<0>(__builtin_addressof(self))) {
+    bw_slots[0].p = bwrt::address(*item);
+    bwrt::visit(bw_slots, 7);
+  }
+  if (auto* item = ::std::get_if<8>(__builtin_addressof(self))) {
+    bw_slots[0].p = bwrt::address(*item);
+    bwrt::visit(bw_slots, 8);
+  }
+}
+
+static constexpr bwrt::Entry bw_e_tensorflow_Tensor_tensorflow_NameAttrList_table_00d0046c[] = {
+  {"variant "
+      "variant<string,long,float,bool,tensorflow::DataType,tensorflow::PartialTensorShape,tensorflow::Tensor,tensorflow::NameAttrList,vector<variant<string,long,float,bool,tensorflow::DataType,tensorflow::PartialTensorShape,tensorflow::Tensor,tensorflow::NameAttrList>>>(of5: PartialTensorShape, of7: NameAttrList, of6: Tensor, of3: bool, of1: i64, of4: DataType, of2: f32, of0: string, of8: vector<variant<string,long,float,bool,tensorflow::DataType,tensorflow::PartialTensorShape,tensorflow::Tensor,tensorflow::NameAttrList>>) | unnamed"},
+  {"@destroy", bw_e_tensorflow_Tensor_tensorflow_NameAttrList_destroy_ec89ad74},
+  {"@each", bw_e_tensorflow_Tensor_tensorflow_NameAttrList_each_e1f6b818},
   {},
 };
 
@@ -10805,7 +11164,7 @@ static void bw_vector_TF_Tensor_reserve_8d457745(bwrt::Slot* bw_slots) {
 }
 
 static constexpr bwrt::Entry bw_vector_TF_Tensor_table_ee143b95[] = {
-  {"sequence vector<TF_Tensor*>(item: TF_Tensor ptr keep) | unnamed pointer_api"},
+  {"sequence vector<TF_Tensor*>(item: TF_Tensor ptr keep) | standard unnamed pointer_api"},
   {"@destroy", bw_vector_TF_Tensor_destroy_9f913479},
   {"@type", bw_vector_TF_Tensor_type_484bcf3c},
   {"@size", bw_vector_TF_Tensor_size_a7e5c165},
@@ -10836,7 +11195,7 @@ static void bw_vector_tensorflow_OpDef_each_77077b43(bwrt::Slot* bw_slots) {
   auto& self = *static_cast<::std::vector<::tensorflow::OpDef>*>(bw_slots[1].p);
   for (auto&& item : self) {
     bw_slots[0].p = bwrt::address(item);
-    bwrt::visit(bw_slots, 0);
+    if (!bwrt::visit(bw_slots, 0)) return;
   }
 }
 
@@ -10860,7 +11219,7 @@ static void bw_vector_tensorflow_OpDef_reserve_b4d96988(bwrt::Slot* bw_slots) {
 }
 
 static constexpr bwrt::Entry bw_vector_tensorflow_OpDef_table_fcff7dd3[] = {
-  {"sequence vector<tensorflow::OpDef>(item: OpDef) | unnamed pointer_api"},
+  {"sequence vector<tensorflow::OpDef>(item: OpDef) | standard unnamed pointer_api"},
   {"@destroy", bw_vector_tensorflow_OpDef_destroy_a60d2ab4},
   {"@type", bw_vector_tensorflow_OpDef_type_14e4d965},
   {"@size", bw_vector_tensorflow_OpDef_size_fb4ad73c},
@@ -10920,7 +11279,7 @@ static void bw_low_PartialTensorShape_tensorflow_DataType_reserve_c7f1618b(bwrt:
 
 static constexpr bwrt::Entry bw_low_PartialTensorShape_tensorflow_DataType_table_36caabc5[] = {
   {"sequence vector<unique_ptr<vector<pair<tensorflow::PartialTensorShape,tensorflow::DataType>>>>(item: "
-      "unique_ptr<vector<pair<tensorflow::PartialTensorShape,tensorflow::DataType>>>) | unnamed pointer_api"},
+      "unique_ptr<vector<pair<tensorflow::PartialTensorShape,tensorflow::DataType>>>) | standard unnamed pointer_api"},
   {"@destroy", bw_low_PartialTensorShape_tensorflow_DataType_destroy_d52522b7},
   {"@type", bw_low_PartialTensorShape_tensorflow_DataType_type_9bf04594},
   {"@size", bw_low_PartialTensorShape_tensorflow_DataType_size_745e4bcd},
@@ -10928,6 +11287,55 @@ static constexpr bwrt::Entry bw_low_PartialTensorShape_tensorflow_DataType_table
   {"@new", bw_low_PartialTensorShape_tensorflow_DataType_new_f8829af1},
   {"@append", bw_low_PartialTensorShape_tensorflow_DataType_append_0050bf0e},
   {"@reserve", bw_low_PartialTensorShape_tensorflow_DataType_reserve_c7f1618b},
+  {},
+};
+
+// ---- function void *(TF_OpKernelConstruction *) *
+
+static void bw_void_TF_OpKernelConstruction_destroy_0e75c47d(void* bw_object) {
+  delete static_cast<bwrt::Same<void*(::TF_OpKernelConstruction*)>**>(bw_object);
+}
+
+static void bw_void_TF_OpKernelConstruction_type_051135a0(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Same<void*(::TF_OpKernelConstruction*)>*>));
+  bw_slots[0].n = sizeof(bwrt::Same<void*(::TF_OpKernelConstruction*)>*);
+}
+
+static void bw_void_TF_OpKernelConstruction_get_2b4211bf(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = reinterpret_cast<void*>(*static_cast<bwrt::Same<void*(::TF_OpKernelConstruction*)>**>(bw_slots[1].p));
+}
+
+static void bw_void_TF_OpKernelConstruction_new_7d670df6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<void*(::TF_OpKernelConstruction*)>*();
+}
+
+static void bw_void_TF_OpKernelConstruction_make_ed3ff3b2(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<void*(::TF_OpKernelConstruction*)>*(
+      reinterpret_cast<bwrt::Same<void*(::TF_OpKernelConstruction*)>*>(bw_slots[1].p));
+}
+
+static void bw_void_TF_OpKernelConstruction_entry_d887238b(bwrt::Slot* bw_slots) {
+  struct bw_Entry {
+    static void* bw_run(::TF_OpKernelConstruction* bw_arg0) {
+      static bwrt::Signature bw_signature{"callback(bw_arg0: TF_OpKernelConstruction ptr) -> void_p ptr keep | no_except", nullptr};
+      bwrt::Callback bw_call(bwrt::entered_callable(), bw_signature);
+      bwrt::Slot bw_slots[2];
+      bw_slots[1].p = bwrt::pointer(bw_arg0);
+      bw_call.run(bw_slots);
+      return static_cast<void*>(bw_slots[0].p);
+    }
+  };
+  bw_slots[0].p = reinterpret_cast<void*>(&bw_Entry::bw_run);
+}
+
+static constexpr bwrt::Entry bw_void_TF_OpKernelConstruction_table_17e0be00[] = {
+  {"function void*[TF_OpKernelConstruction*]* | unnamed function_pointer"},
+  {"@destroy", bw_void_TF_OpKernelConstruction_destroy_0e75c47d},
+  {"@type", bw_void_TF_OpKernelConstruction_type_051135a0},
+  {"@get", bw_void_TF_OpKernelConstruction_get_2b4211bf},
+  {"@new", bw_void_TF_OpKernelConstruction_new_7d670df6},
+  {"@make", bw_void_TF_OpKernelConstruction_make_ed3ff3b2},
+  {"@entry", bw_void_TF_OpKernelConstruction_entry_d887238b},
   {},
 };
 
@@ -10967,8 +11375,6 @@ extern const bwrt::Entry* const bw_shard08[] = {
   bw_SavedObject_table_9d199fa8,
   bw_SavedObject_KindCase_table_1515426a,
   bw_SavedObjectGraph_table_007d2382,
-  bw_SavedObjectGraph_ConcreteFunctionsEntry_DoNotUse_table_8c6abe81,
-  bw_SavedObject_SaveableObjectsEntry_DoNotUse_table_b7fa70ba,
   bw_SavedResource_table_0a04e3f9,
   bw_SavedUserObject_table_81cc04ec,
   bw_SavedVariable_table_2d93b46f,
@@ -10980,6 +11386,7 @@ extern const bwrt::Entry* const bw_shard08[] = {
   bw_absl_flat_hash_map_int_int_table_4e37144c,
   bw_condition_variable_table_7d461bdc,
   bw_absl_Status_tensorflow_OpRegistrationData_table_946d05e8,
+  bw_function_bool_const_tensorflow_Node_table_bef9e8b7,
   bw_ore_RefCountPtr_tensorflow_Rendezvous_long_table_269b403f,
   bw_f_Map_string_tensorflow_SavedConcreteFunction_table_0664e215,
   bw_ned_long_tensorflow_GraphDebugInfo_FileLineCol_table_51c2103d,
@@ -10999,8 +11406,13 @@ extern const bwrt::Entry* const bw_shard08[] = {
   bw_shared_ptr_vector_tsl_DeviceType_table_89e19b04,
   bw_tf_shared_lock_table_bc297b1f,
   bw_nique_ptr_tensorflow_FunctionLibraryDefinition_table_e9b40ad3,
+  bw_unique_ptr_tsl_monitoring_Gauge_bool_0_table_cb26ab37,
+  bw_unique_ptr_tsl_monitoring_Gauge_string_1_table_c6329951,
+  bw_unique_ptr_tsl_monitoring_Sampler_2_table_023b1ba0,
+  bw_e_tensorflow_Tensor_tensorflow_NameAttrList_table_00d0046c,
   bw_vector_TF_Tensor_table_ee143b95,
   bw_vector_tensorflow_OpDef_table_fcff7dd3,
   bw_low_PartialTensorShape_tensorflow_DataType_table_36caabc5,
+  bw_void_TF_OpKernelConstruction_table_17e0be00,
   nullptr,
 };

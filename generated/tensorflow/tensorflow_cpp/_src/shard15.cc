@@ -26,7 +26,7 @@ struct bw_AbstractTensorInterface_overrider_370d8655 final : ::tensorflow::Abstr
 
   void Release() override {
     static bwrt::Signature bw_signature{"Release()", nullptr};
-    if (bwrt::Callback bw_call{*this, bw_signature}) {
+    if (bwrt::Callback bw_call{*this, bw_signature}; bw_call || bw_call.is_too_late()) {
       bwrt::Slot bw_slots[1];
       bw_call.run(bw_slots);
       return;
@@ -36,7 +36,7 @@ struct bw_AbstractTensorInterface_overrider_370d8655 final : ::tensorflow::Abstr
 
   ::tensorflow::DataType Type() const override {
     static bwrt::Signature bw_signature{"Type() -> DataType", nullptr};
-    if (bwrt::Callback bw_call{*this, bw_signature}) {
+    if (bwrt::Callback bw_call{*this, bw_signature}; bw_call || bw_call.is_too_late()) {
       bwrt::Slot bw_slots[1];
       bw_call.run(bw_slots);
       return static_cast<::tensorflow::DataType>(bw_slots[0].i);
@@ -46,7 +46,7 @@ struct bw_AbstractTensorInterface_overrider_370d8655 final : ::tensorflow::Abstr
 
   int NumDims() const override {
     static bwrt::Signature bw_signature{"NumDims() -> i32", nullptr};
-    if (bwrt::Callback bw_call{*this, bw_signature}) {
+    if (bwrt::Callback bw_call{*this, bw_signature}; bw_call || bw_call.is_too_late()) {
       bwrt::Slot bw_slots[1];
       bw_call.run(bw_slots);
       return static_cast<int>(bw_slots[0].i);
@@ -56,7 +56,7 @@ struct bw_AbstractTensorInterface_overrider_370d8655 final : ::tensorflow::Abstr
 
   long Dim(int dim_index) const override {
     static bwrt::Signature bw_signature{"Dim(dim_index: i32) -> i64", nullptr};
-    if (bwrt::Callback bw_call{*this, bw_signature}) {
+    if (bwrt::Callback bw_call{*this, bw_signature}; bw_call || bw_call.is_too_late()) {
       bwrt::Slot bw_slots[2];
       bw_slots[1].i = dim_index;
       bw_call.run(bw_slots);
@@ -67,7 +67,7 @@ struct bw_AbstractTensorInterface_overrider_370d8655 final : ::tensorflow::Abstr
 
   long NumElements() const override {
     static bwrt::Signature bw_signature{"NumElements() -> i64", nullptr};
-    if (bwrt::Callback bw_call{*this, bw_signature}) {
+    if (bwrt::Callback bw_call{*this, bw_signature}; bw_call || bw_call.is_too_late()) {
       bwrt::Slot bw_slots[1];
       bw_call.run(bw_slots);
       return static_cast<long>(bw_slots[0].i);
@@ -77,7 +77,7 @@ struct bw_AbstractTensorInterface_overrider_370d8655 final : ::tensorflow::Abstr
 
   unsigned long ByteSize() const override {
     static bwrt::Signature bw_signature{"ByteSize() -> u64", nullptr};
-    if (bwrt::Callback bw_call{*this, bw_signature}) {
+    if (bwrt::Callback bw_call{*this, bw_signature}; bw_call || bw_call.is_too_late()) {
       bwrt::Slot bw_slots[1];
       bw_call.run(bw_slots);
       return static_cast<unsigned long>(bw_slots[0].u);
@@ -87,7 +87,7 @@ struct bw_AbstractTensorInterface_overrider_370d8655 final : ::tensorflow::Abstr
 
   void* Data() const override {
     static bwrt::Signature bw_signature{"Data() -> void_p ptr keep", nullptr};
-    if (bwrt::Callback bw_call{*this, bw_signature}) {
+    if (bwrt::Callback bw_call{*this, bw_signature}; bw_call || bw_call.is_too_late()) {
       bwrt::Slot bw_slots[1];
       bw_call.run(bw_slots);
       return static_cast<void*>(bw_slots[0].p);
@@ -97,7 +97,7 @@ struct bw_AbstractTensorInterface_overrider_370d8655 final : ::tensorflow::Abstr
 
   bool IsAligned() const override {
     static bwrt::Signature bw_signature{"IsAligned() -> bool", nullptr};
-    if (bwrt::Callback bw_call{*this, bw_signature}) {
+    if (bwrt::Callback bw_call{*this, bw_signature}; bw_call || bw_call.is_too_late()) {
       bwrt::Slot bw_slots[1];
       bw_call.run(bw_slots);
       return static_cast<bool>(bw_slots[0].i);
@@ -107,7 +107,7 @@ struct bw_AbstractTensorInterface_overrider_370d8655 final : ::tensorflow::Abstr
 
   bool CanMove() const override {
     static bwrt::Signature bw_signature{"CanMove() -> bool", nullptr};
-    if (bwrt::Callback bw_call{*this, bw_signature}) {
+    if (bwrt::Callback bw_call{*this, bw_signature}; bw_call || bw_call.is_too_late()) {
       bwrt::Slot bw_slots[1];
       bw_call.run(bw_slots);
       return static_cast<bool>(bw_slots[0].i);
@@ -117,7 +117,7 @@ struct bw_AbstractTensorInterface_overrider_370d8655 final : ::tensorflow::Abstr
 
   ::std::string SummarizeValue() const override {
     static bwrt::Signature bw_signature{"SummarizeValue() -> string", nullptr};
-    if (bwrt::Callback bw_call{*this, bw_signature}) {
+    if (bwrt::Callback bw_call{*this, bw_signature}; bw_call || bw_call.is_too_late()) {
       bwrt::Slot bw_slots[1];
       bw_call.run(bw_slots);
       return bwrt::move(*static_cast<::std::string*>(bw_slots[0].p));
@@ -194,21 +194,21 @@ static void bw_AbstractTensorInterface_assign_4257e55c(bwrt::Slot* bw_slots) {
 }
 
 static constexpr bwrt::Entry bw_AbstractTensorInterface_table_042a38a5[] = {
-  {"class AbstractTensorInterface | points virtual_destructor pointer_api"},
+  {"class AbstractTensorInterface | points heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_AbstractTensorInterface_type_571ceea5},
   {"@dynamic", bw_AbstractTensorInterface_dynamic_1f2f5800},
   {"@destroy_subclass", bw_AbstractTensorInterface_destroy_subclass_8ed255a5},
   {"init_subclass __init__()", bw_AbstractTensorInterface_init_8ea4c4fc},
-  {"method Release(self: Self ref) | virtual", bw_AbstractTensorInterface_Release_1586ee5e},
-  {"method Type(self: Self ref const) -> DataType | virtual", bw_AbstractTensorInterface_Type_80b2f4f0},
-  {"method NumDims(self: Self ref const) -> i32 | virtual", bw_AbstractTensorInterface_NumDims_77aa547a},
-  {"method Dim(self: Self ref const, dim_index: i32) -> i64 | virtual", bw_AbstractTensorInterface_Dim_58a3840c},
-  {"method NumElements(self: Self ref const) -> i64 | virtual", bw_AbstractTensorInterface_NumElements_e14f1c6d},
-  {"method ByteSize(self: Self ref const) -> u64 | virtual", bw_AbstractTensorInterface_ByteSize_8865be37},
-  {"method Data(self: Self ref const) -> void_p ptr | virtual", bw_AbstractTensorInterface_Data_08ae958e},
-  {"method IsAligned(self: Self ref const) -> bool | virtual", bw_AbstractTensorInterface_IsAligned_41e776ec},
-  {"method CanMove(self: Self ref const) -> bool | virtual", bw_AbstractTensorInterface_CanMove_c33ad938},
-  {"method SummarizeValue(self: Self ref const) -> string | virtual", bw_AbstractTensorInterface_SummarizeValue_55702313},
+  {"method Release(self: Self ref) | virtual may_wait", bw_AbstractTensorInterface_Release_1586ee5e},
+  {"method Type(self: Self ref const) -> DataType | virtual may_wait", bw_AbstractTensorInterface_Type_80b2f4f0},
+  {"method NumDims(self: Self ref const) -> i32 | virtual may_wait", bw_AbstractTensorInterface_NumDims_77aa547a},
+  {"method Dim(self: Self ref const, dim_index: i32) -> i64 | virtual may_wait", bw_AbstractTensorInterface_Dim_58a3840c},
+  {"method NumElements(self: Self ref const) -> i64 | virtual may_wait", bw_AbstractTensorInterface_NumElements_e14f1c6d},
+  {"method ByteSize(self: Self ref const) -> u64 | virtual may_wait", bw_AbstractTensorInterface_ByteSize_8865be37},
+  {"method Data(self: Self ref const) -> void_p ptr | virtual may_wait", bw_AbstractTensorInterface_Data_08ae958e},
+  {"method IsAligned(self: Self ref const) -> bool | virtual may_wait", bw_AbstractTensorInterface_IsAligned_41e776ec},
+  {"method CanMove(self: Self ref const) -> bool | virtual may_wait", bw_AbstractTensorInterface_CanMove_c33ad938},
+  {"method SummarizeValue(self: Self ref const) -> string | virtual may_wait", bw_AbstractTensorInterface_SummarizeValue_55702313},
   {"method assign(self: Self ref invalidates, other: Self ref const)", bw_AbstractTensorInterface_assign_4257e55c},
   {},
 };
@@ -225,31 +225,19 @@ static void bw_AllocRecord_destroy_fa1ba8f9(void* bw_object) {
 }
 
 static void bw_AllocRecord_copy_118bf420(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tsl::AllocRecord(*static_cast<const ::tsl::AllocRecord*>(bw_slots[1].p));
+  bw_slots[0].p = ::new (bw_slots[0]) ::tsl::AllocRecord(*static_cast<const ::tsl::AllocRecord*>(bw_slots[1].p));
+}
+
+static void bw_AllocRecord_assign_2f7a12f1(bwrt::Slot* bw_slots) {
+  *static_cast<::tsl::AllocRecord*>(bw_slots[1].p) = bwrt::move(*static_cast<::tsl::AllocRecord*>(bw_slots[2].p));
 }
 
 static void bw_AllocRecord_init_3240b1c0(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tsl::AllocRecord(static_cast<long>(bw_slots[1].i), static_cast<long>(bw_slots[2].i));
+  bw_slots[0].p = ::new (bw_slots[0]) ::tsl::AllocRecord(static_cast<long>(bw_slots[1].i), static_cast<long>(bw_slots[2].i));
 }
 
 static void bw_AllocRecord_init_08d9ce2a(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::tsl::AllocRecord();
-}
-
-static void bw_AllocRecord_get_alloc_bytes_c7ad9626(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::tsl::AllocRecord*>(bw_slots[1].p)).alloc_bytes;
-}
-
-static void bw_AllocRecord_set_alloc_bytes_1daa9e9b(bwrt::Slot* bw_slots) {
-  (*static_cast<::tsl::AllocRecord*>(bw_slots[1].p)).alloc_bytes = static_cast<long>(bw_slots[2].i);
-}
-
-static void bw_AllocRecord_get_alloc_micros_7921c475(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::tsl::AllocRecord*>(bw_slots[1].p)).alloc_micros;
-}
-
-static void bw_AllocRecord_set_alloc_micros_269146b5(bwrt::Slot* bw_slots) {
-  (*static_cast<::tsl::AllocRecord*>(bw_slots[1].p)).alloc_micros = static_cast<long>(bw_slots[2].i);
+  bw_slots[0].p = ::new (bw_slots[0]) ::tsl::AllocRecord();
 }
 
 static void bw_AllocRecord_assign_52c29add(bwrt::Slot* bw_slots) {
@@ -257,16 +245,19 @@ static void bw_AllocRecord_assign_52c29add(bwrt::Slot* bw_slots) {
 }
 
 static constexpr bwrt::Entry bw_AllocRecord_table_1e0879c7[] = {
-  {"class AllocRecord | trivial pointer_api"},
+  {"class AllocRecord | trivial rooms pointer_api"},
   {"@type", bw_AllocRecord_type_504eeaac},
   {"@destroy", bw_AllocRecord_destroy_fa1ba8f9},
   {"@copy", bw_AllocRecord_copy_118bf420},
-  {"init __init__(a_btyes: i64, a_micros: i64)", bw_AllocRecord_init_3240b1c0},
-  {"init __init__()", bw_AllocRecord_init_08d9ce2a},
-  {"get alloc_bytes(self: Self ref const) -> i64 | field", bw_AllocRecord_get_alloc_bytes_c7ad9626},
-  {"set alloc_bytes(self: Self ref, value: i64) | field", bw_AllocRecord_set_alloc_bytes_1daa9e9b},
-  {"get alloc_micros(self: Self ref const) -> i64 | field", bw_AllocRecord_get_alloc_micros_7921c475},
-  {"set alloc_micros(self: Self ref, value: i64) | field", bw_AllocRecord_set_alloc_micros_269146b5},
+  {"@assign", bw_AllocRecord_assign_2f7a12f1},
+  {"init __init__(a_btyes: i64, a_micros: i64) | in_room braces", bw_AllocRecord_init_3240b1c0},
+  {"init __init__() | in_room", bw_AllocRecord_init_08d9ce2a},
+  {"get alloc_bytes(self: Self ref const) -> i64 | field by_offset", __builtin_offsetof(::tsl::AllocRecord, alloc_bytes)},
+  {"set alloc_bytes(self: Self ref, value: i64) | field by_offset", __builtin_offsetof(::tsl::AllocRecord, alloc_bytes)},
+  {"get alloc_micros(self: Self ref const) -> i64 | field by_offset", __builtin_offsetof(::tsl::AllocRecord, alloc_micros)},
+  {"set alloc_micros(self: Self ref, value: i64) | field by_offset", __builtin_offsetof(::tsl::AllocRecord, alloc_micros)},
+  {"value _state='alloc_bytes%20alloc_micros'"},
+  {"support __reduce__=_pickling.reduce"},
   {"method assign(self: Self ref invalidates, other: Self ref const)", bw_AllocRecord_assign_52c29add},
   {"value _offsets='alloc_bytes:0,alloc_micros:8'"},
   {},
@@ -283,6 +274,11 @@ static void bw_AttrTypeMap_type_936dfcfd(bwrt::Slot* bw_slots) {
   bw_slots[0].n = sizeof(::std::unordered_map<::std::string, unsigned int>);
 }
 
+static void bw_AttrTypeMap_move_8f627dff(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unordered_map<::std::string, unsigned int>(
+      bwrt::move(*static_cast<::std::unordered_map<::std::string, unsigned int>*>(bw_slots[1].p)));
+}
+
 static void bw_AttrTypeMap_new_0806debc(bwrt::Slot* bw_slots) {
   bw_slots[0].p = new ::std::unordered_map<::std::string, unsigned int>();
 }
@@ -296,9 +292,9 @@ static void bw_AttrTypeMap_each_f08e5edb(bwrt::Slot* bw_slots) {
   auto& self = *static_cast<::std::unordered_map<::std::string, unsigned int>*>(bw_slots[1].p);
   for (auto&& item : self) {
     bw_slots[0].p = bwrt::address(item.first);
-    bwrt::visit(bw_slots, 0);
+    if (!bwrt::visit(bw_slots, 0)) return;
     bw_slots[0].u = item.second;
-    bwrt::visit(bw_slots, 1);
+    if (!bwrt::visit(bw_slots, 1)) return;
   }
 }
 
@@ -325,9 +321,10 @@ static void bw_AttrTypeMap_set_8158023d(bwrt::Slot* bw_slots) {
 }
 
 static constexpr bwrt::Entry bw_AttrTypeMap_table_02acef80[] = {
-  {"mapping AttrTypeMap(key: string, value: u32) | stable pointer_api"},
+  {"mapping AttrTypeMap(key: string, value: u32) | stable standard pointer_api"},
   {"@destroy", bw_AttrTypeMap_destroy_299a2818},
   {"@type", bw_AttrTypeMap_type_936dfcfd},
+  {"@move", bw_AttrTypeMap_move_8f627dff},
   {"@new", bw_AttrTypeMap_new_0806debc},
   {"@size", bw_AttrTypeMap_size_7cc3f2a4},
   {"@each", bw_AttrTypeMap_each_f08e5edb},
@@ -362,47 +359,25 @@ static void bw_FileStatistics_init_ed5382d6(bwrt::Slot* bw_slots) {
   bw_slots[0].p = new ::tsl::FileStatistics();
 }
 
-static void bw_FileStatistics_get_length_757ec45a(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::tsl::FileStatistics*>(bw_slots[1].p)).length;
-}
-
-static void bw_FileStatistics_set_length_9b7cca7c(bwrt::Slot* bw_slots) {
-  (*static_cast<::tsl::FileStatistics*>(bw_slots[1].p)).length = static_cast<long>(bw_slots[2].i);
-}
-
-static void bw_FileStatistics_get_mtime_nsec_2daf7e64(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::tsl::FileStatistics*>(bw_slots[1].p)).mtime_nsec;
-}
-
-static void bw_FileStatistics_set_mtime_nsec_98a5b65d(bwrt::Slot* bw_slots) {
-  (*static_cast<::tsl::FileStatistics*>(bw_slots[1].p)).mtime_nsec = static_cast<long>(bw_slots[2].i);
-}
-
-static void bw_FileStatistics_get_is_directory_0c3f78ea(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::tsl::FileStatistics*>(bw_slots[1].p)).is_directory;
-}
-
-static void bw_FileStatistics_set_is_directory_5f44a7b0(bwrt::Slot* bw_slots) {
-  (*static_cast<::tsl::FileStatistics*>(bw_slots[1].p)).is_directory = static_cast<bool>(bw_slots[2].i);
-}
-
 static void bw_FileStatistics_assign_85dd5e70(bwrt::Slot* bw_slots) {
   ((*static_cast<::tsl::FileStatistics*>(bw_slots[1].p)) = (*static_cast<const ::tsl::FileStatistics*>(bw_slots[2].p)));
 }
 
 static constexpr bwrt::Entry bw_FileStatistics_table_1734d813[] = {
-  {"class FileStatistics | trivial pointer_api"},
+  {"class FileStatistics | trivial heap pointer_api"},
   {"@type", bw_FileStatistics_type_45f776ae},
   {"@destroy", bw_FileStatistics_destroy_96d6b2bc},
   {"@copy", bw_FileStatistics_copy_04326822},
-  {"init __init__(length: i64, mtime_nsec: i64, is_directory: bool)", bw_FileStatistics_init_656108dc},
+  {"init __init__(length: i64, mtime_nsec: i64, is_directory: bool) | braces", bw_FileStatistics_init_656108dc},
   {"init __init__()", bw_FileStatistics_init_ed5382d6},
-  {"get length(self: Self ref const) -> i64 | field", bw_FileStatistics_get_length_757ec45a},
-  {"set length(self: Self ref, value: i64) | field", bw_FileStatistics_set_length_9b7cca7c},
-  {"get mtime_nsec(self: Self ref const) -> i64 | field", bw_FileStatistics_get_mtime_nsec_2daf7e64},
-  {"set mtime_nsec(self: Self ref, value: i64) | field", bw_FileStatistics_set_mtime_nsec_98a5b65d},
-  {"get is_directory(self: Self ref const) -> bool | field", bw_FileStatistics_get_is_directory_0c3f78ea},
-  {"set is_directory(self: Self ref, value: bool) | field", bw_FileStatistics_set_is_directory_5f44a7b0},
+  {"get length(self: Self ref const) -> i64 | field by_offset", __builtin_offsetof(::tsl::FileStatistics, length)},
+  {"set length(self: Self ref, value: i64) | field by_offset", __builtin_offsetof(::tsl::FileStatistics, length)},
+  {"get mtime_nsec(self: Self ref const) -> i64 | field by_offset", __builtin_offsetof(::tsl::FileStatistics, mtime_nsec)},
+  {"set mtime_nsec(self: Self ref, value: i64) | field by_offset", __builtin_offsetof(::tsl::FileStatistics, mtime_nsec)},
+  {"get is_directory(self: Self ref const) -> bool | field by_offset", __builtin_offsetof(::tsl::FileStatistics, is_directory)},
+  {"set is_directory(self: Self ref, value: bool) | field by_offset", __builtin_offsetof(::tsl::FileStatistics, is_directory)},
+  {"value _state='length%20mtime_nsec%20is_directory'"},
+  {"support __reduce__=_pickling.reduce"},
   {"method assign(self: Self ref invalidates, other: Self ref const)", bw_FileStatistics_assign_85dd5e70},
   {"value _offsets='length:0,mtime_nsec:8,is_directory:16'"},
   {},
@@ -533,33 +508,36 @@ static void bw_ImmediateExecutionTensorHandle_classof_a0d00069(bwrt::Slot* bw_sl
 }
 
 static constexpr bwrt::Entry bw_ImmediateExecutionTensorHandle_table_5706a52e[] = {
-  {"class ImmediateExecutionTensorHandle | points locks virtual_destructor custom_deleter pointer_api"},
+  {"class ImmediateExecutionTensorHandle | points locks heap destructor_may_wait virtual_destructor custom_deleter pointer_api"},
   {"@type", bw_ImmediateExecutionTensorHandle_type_f535b205},
   {"@destroy", bw_ImmediateExecutionTensorHandle_destroy_9907b15b},
   {"@retain", bw_ImmediateExecutionTensorHandle_retain_cbbcd7cc},
   {"@dynamic", bw_ImmediateExecutionTensorHandle_dynamic_92eb8ff6},
   {"@base AbstractTensorHandle", bw_ImmediateExecutionTensorHandle_base_b5d1f19a},
   {"@downcast AbstractTensorHandle", bw_ImmediateExecutionTensorHandle_downcast_26781e42},
-  {"method NumDims(self: Self ref const, num_dims: i32 non_null buffer least=1) | virtual",
+  {"method NumDims(self: Self ref const, num_dims: i32 non_null buffer least=1) | virtual may_wait",
       bw_ImmediateExecutionTensorHandle_NumDims_acbed001},
-  {"method NumElements(self: Self ref const, num_elements: i64 non_null buffer least=1) | virtual",
+  {"method NumDims(self: Self ref const, num_dims: i32 out buffer) | virtual may_wait", bw_ImmediateExecutionTensorHandle_NumDims_acbed001},
+  {"method NumElements(self: Self ref const, num_elements: i64 non_null buffer least=1) | virtual may_wait",
       bw_ImmediateExecutionTensorHandle_NumElements_9ddaa67f},
-  {"method Dim(self: Self ref const, dim_index: i32, dim: i64 non_null buffer least=1) | virtual",
+  {"method NumElements(self: Self ref const, num_elements: i64 out buffer) | virtual may_wait",
+      bw_ImmediateExecutionTensorHandle_NumElements_9ddaa67f},
+  {"method Dim(self: Self ref const, dim_index: i32, dim: i64 non_null buffer least=1) | virtual may_wait",
       bw_ImmediateExecutionTensorHandle_Dim_35a1df7a},
-  {"method DeviceName(self: Self ref const, status: void non_null hidden) -> cstr | virtual",
+  {"method DeviceName(self: Self ref const, status: void non_null hidden) -> cstr | virtual may_wait",
       bw_ImmediateExecutionTensorHandle_DeviceName_febdf1b7},
-  {"method BackingDeviceName(self: Self ref const, status: void non_null hidden) -> cstr | virtual",
+  {"method BackingDeviceName(self: Self ref const, status: void non_null hidden) -> cstr | virtual may_wait",
       bw_ImmediateExecutionTensorHandle_BackingDeviceName_0f116525},
-  {"method DeviceType(self: Self ref const, status: void non_null hidden) -> cstr | virtual",
+  {"method DeviceType(self: Self ref const, status: void non_null hidden) -> cstr | virtual may_wait",
       bw_ImmediateExecutionTensorHandle_DeviceType_1b59e282},
-  {"method DeviceId(self: Self ref const, status: void non_null hidden) -> i32 | virtual",
+  {"method DeviceId(self: Self ref const, status: void non_null hidden) -> i32 | virtual may_wait",
       bw_ImmediateExecutionTensorHandle_DeviceId_4c66e390},
-  {"method Resolve(self: Self ref, status: void non_null hidden) -> AbstractTensorInterface ptr | virtual",
+  {"method Resolve(self: Self ref, status: void non_null hidden) -> AbstractTensorInterface ptr | virtual may_wait",
       bw_ImmediateExecutionTensorHandle_Resolve_0f64fae0},
-  {"method DebugString(self: Self ref const) -> string | virtual", bw_ImmediateExecutionTensorHandle_DebugString_607a85a2},
-  {"method PreferCustomSummarizer(self: Self ref const) -> bool | virtual",
+  {"method DebugString(self: Self ref const) -> string | virtual may_wait", bw_ImmediateExecutionTensorHandle_DebugString_607a85a2},
+  {"method PreferCustomSummarizer(self: Self ref const) -> bool | virtual may_wait",
       bw_ImmediateExecutionTensorHandle_PreferCustomSummarizer_efa05aab},
-  {"method SummarizeValue(self: Self ref const, summary: string in_out) | virtual",
+  {"method SummarizeValue(self: Self ref const, summary: string in_out) | virtual may_wait",
       bw_ImmediateExecutionTensorHandle_SummarizeValue_e242e8bc},
   {"def classof(ptr: AbstractTensorHandle ptr const non_null) -> bool", bw_ImmediateExecutionTensorHandle_classof_a0d00069},
   {},
@@ -580,22 +558,6 @@ static void bw_TFE_ContextOptions_copy_462d8e14(bwrt::Slot* bw_slots) {
   bw_slots[0].p = new ::TFE_ContextOptions(*static_cast<const ::TFE_ContextOptions*>(bw_slots[1].p));
 }
 
-static void bw_TFE_ContextOptions_get_session_options_78345b3a(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = bwrt::address((*static_cast<::TFE_ContextOptions*>(bw_slots[1].p)).session_options);
-}
-
-static void bw_TFE_ContextOptions_set_session_options_bd92acb9(bwrt::Slot* bw_slots) {
-  (*static_cast<::TFE_ContextOptions*>(bw_slots[1].p)).session_options = *static_cast<const ::TF_SessionOptions*>(bw_slots[2].p);
-}
-
-static void bw_TFE_ContextOptions_get_async_e909c1a1(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::TFE_ContextOptions*>(bw_slots[1].p)).async;
-}
-
-static void bw_TFE_ContextOptions_set_async_3018fb6a(bwrt::Slot* bw_slots) {
-  (*static_cast<::TFE_ContextOptions*>(bw_slots[1].p)).async = static_cast<bool>(bw_slots[2].i);
-}
-
 static void bw_TFE_ContextOptions_get_device_placement_policy_88aa7a5f(bwrt::Slot* bw_slots) {
   bw_slots[0].i = static_cast<long long>((*static_cast<::TFE_ContextOptions*>(bw_slots[1].p)).device_placement_policy);
 }
@@ -605,54 +567,32 @@ static void bw_TFE_ContextOptions_set_device_placement_policy_9858dd77(bwrt::Slo
       static_cast<::TFE_ContextDevicePlacementPolicy>(bw_slots[2].i);
 }
 
-static void bw_TFE_ContextOptions_get_use_tfrt_1c5c2daf(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::TFE_ContextOptions*>(bw_slots[1].p)).use_tfrt;
-}
-
-static void bw_TFE_ContextOptions_set_use_tfrt_50115bb1(bwrt::Slot* bw_slots) {
-  (*static_cast<::TFE_ContextOptions*>(bw_slots[1].p)).use_tfrt = static_cast<bool>(bw_slots[2].i);
-}
-
-static void bw_TFE_ContextOptions_get_run_eager_op_as_function_50d2bc14(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::TFE_ContextOptions*>(bw_slots[1].p)).run_eager_op_as_function;
-}
-
-static void bw_TFE_ContextOptions_set_run_eager_op_as_function_453d3407(bwrt::Slot* bw_slots) {
-  (*static_cast<::TFE_ContextOptions*>(bw_slots[1].p)).run_eager_op_as_function = static_cast<bool>(bw_slots[2].i);
-}
-
-static void bw_TFE_ContextOptions_get_jit_compile_rewrite_232241ce(bwrt::Slot* bw_slots) {
-  bw_slots[0].i = (*static_cast<::TFE_ContextOptions*>(bw_slots[1].p)).jit_compile_rewrite;
-}
-
-static void bw_TFE_ContextOptions_set_jit_compile_rewrite_b1ff52f8(bwrt::Slot* bw_slots) {
-  (*static_cast<::TFE_ContextOptions*>(bw_slots[1].p)).jit_compile_rewrite = static_cast<bool>(bw_slots[2].i);
-}
-
 static void bw_TFE_ContextOptions_assign_3e7ee90a(bwrt::Slot* bw_slots) {
   ((*static_cast<::TFE_ContextOptions*>(bw_slots[1].p)) = (*static_cast<const ::TFE_ContextOptions*>(bw_slots[2].p)));
 }
 
 static constexpr bwrt::Entry bw_TFE_ContextOptions_table_85628fcd[] = {
-  {"class TFE_ContextOptions | points custom_deleter pointer_api"},
+  {"class TFE_ContextOptions | points heap destructor_may_wait custom_deleter pointer_api"},
   {"@type", bw_TFE_ContextOptions_type_07e89098},
   {"@destroy", bw_TFE_ContextOptions_destroy_331c7243},
   {"@copy", bw_TFE_ContextOptions_copy_462d8e14},
-  {"get session_options(self: Self ref const) -> TF_SessionOptions ref | field", bw_TFE_ContextOptions_get_session_options_78345b3a},
-  {"set session_options(self: Self ref, value: TF_SessionOptions const keep pointees) | field",
-      bw_TFE_ContextOptions_set_session_options_bd92acb9},
-  {"get async_(self: Self ref const) -> bool | field", bw_TFE_ContextOptions_get_async_e909c1a1},
-  {"set async_(self: Self ref, value: bool) | field", bw_TFE_ContextOptions_set_async_3018fb6a},
+  {"get session_options(self: Self ref const) -> TF_SessionOptions ref | field by_offset",
+      __builtin_offsetof(::TFE_ContextOptions, session_options)},
+  {"get async_(self: Self ref const) -> bool | field by_offset", __builtin_offsetof(::TFE_ContextOptions, async)},
+  {"set async_(self: Self ref, value: bool) | field by_offset", __builtin_offsetof(::TFE_ContextOptions, async)},
   {"get device_placement_policy(self: Self ref const) -> TFE_ContextDevicePlacementPolicy | field",
       bw_TFE_ContextOptions_get_device_placement_policy_88aa7a5f},
   {"set device_placement_policy(self: Self ref, value: TFE_ContextDevicePlacementPolicy) | field",
       bw_TFE_ContextOptions_set_device_placement_policy_9858dd77},
-  {"get use_tfrt(self: Self ref const) -> bool | field", bw_TFE_ContextOptions_get_use_tfrt_1c5c2daf},
-  {"set use_tfrt(self: Self ref, value: bool) | field", bw_TFE_ContextOptions_set_use_tfrt_50115bb1},
-  {"get run_eager_op_as_function(self: Self ref const) -> bool | field", bw_TFE_ContextOptions_get_run_eager_op_as_function_50d2bc14},
-  {"set run_eager_op_as_function(self: Self ref, value: bool) | field", bw_TFE_ContextOptions_set_run_eager_op_as_function_453d3407},
-  {"get jit_compile_rewrite(self: Self ref const) -> bool | field", bw_TFE_ContextOptions_get_jit_compile_rewrite_232241ce},
-  {"set jit_compile_rewrite(self: Self ref, value: bool) | field", bw_TFE_ContextOptions_set_jit_compile_rewrite_b1ff52f8},
+  {"get use_tfrt(self: Self ref const) -> bool | field by_offset", __builtin_offsetof(::TFE_ContextOptions, use_tfrt)},
+  {"set use_tfrt(self: Self ref, value: bool) | field by_offset", __builtin_offsetof(::TFE_ContextOptions, use_tfrt)},
+  {"get run_eager_op_as_function(self: Self ref const) -> bool | field by_offset",
+      __builtin_offsetof(::TFE_ContextOptions, run_eager_op_as_function)},
+  {"set run_eager_op_as_function(self: Self ref, value: bool) | field by_offset",
+      __builtin_offsetof(::TFE_ContextOptions, run_eager_op_as_function)},
+  {"get jit_compile_rewrite(self: Self ref const) -> bool | field by_offset",
+      __builtin_offsetof(::TFE_ContextOptions, jit_compile_rewrite)},
+  {"set jit_compile_rewrite(self: Self ref, value: bool) | field by_offset", __builtin_offsetof(::TFE_ContextOptions, jit_compile_rewrite)},
   {"method assign(self: Self ref invalidates, other: Self ref const keep pointees)", bw_TFE_ContextOptions_assign_3e7ee90a},
   {"value "
       "_offsets='session_options:0,async:240,device_placement_policy:244,use_tfrt:248,run_eager_op_as_function:249,jit_compile_rewrite:250'"},
@@ -999,43 +939,44 @@ static void bw_TrackingAllocator_storage_c92e2510(bwrt::Slot* bw_slots) {
 }
 
 static constexpr bwrt::Entry bw_TrackingAllocator_table_e599af8e[] = {
-  {"class TrackingAllocator | points mutates virtual_destructor pointer_api"},
+  {"class TrackingAllocator | points mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_TrackingAllocator_type_bebd5e6a},
   {"@dynamic", bw_TrackingAllocator_dynamic_c0c8b452},
   {"@base Allocator", bw_TrackingAllocator_base_a0e77139},
   {"@downcast Allocator", bw_TrackingAllocator_downcast_423174f5},
   {"init __init__(allocator: Allocator ptr non_null keep may_take open='tsl::TrackingAllocator::TrackingAllocator/params.allocator.keep', "
-      "track_ids: bool)", bw_TrackingAllocator_init_06daa6ab},
+      "track_ids: bool) | may_wait", bw_TrackingAllocator_init_06daa6ab},
   {"@destroy_subclass", bw_TrackingAllocator_destroy_subclass_23663a18},
   {"init_subclass __init__(allocator: Allocator ptr non_null keep may_take "
-      "open='tsl::TrackingAllocator::TrackingAllocator/params.allocator.keep', track_ids: bool)", bw_TrackingAllocator_init_09281385},
-  {"method Name(self: Self ref moves inferred='tsl::TrackingAllocator::Name/self.moves') -> string | virtual",
+      "open='tsl::TrackingAllocator::TrackingAllocator/params.allocator.keep', track_ids: bool) | may_wait",
+      bw_TrackingAllocator_init_09281385},
+  {"method Name(self: Self ref moves inferred='tsl::TrackingAllocator::Name/self.moves') -> string | virtual may_wait",
       bw_TrackingAllocator_Name_47bbf48a},
   {"method AllocateRaw(self: Self ref moves inferred='tsl::TrackingAllocator::AllocateRaw/self.moves', alignment: u64, num_bytes: u64, "
-      "allocation_attr: AllocationAttributes ref const) -> void_p ptr | virtual", bw_TrackingAllocator_AllocateRaw_871a5e9b},
+      "allocation_attr: AllocationAttributes ref const) -> void_p ptr | virtual may_wait", bw_TrackingAllocator_AllocateRaw_871a5e9b},
   {"method AllocateRaw(self: Self ref moves inferred='tsl::TrackingAllocator::AllocateRaw/self.moves', alignment: u64, num_bytes: u64) -> "
-      "void_p ptr | virtual", bw_TrackingAllocator_AllocateRaw_d4ac468f},
+      "void_p ptr | virtual may_wait", bw_TrackingAllocator_AllocateRaw_d4ac468f},
   {"method DeallocateRaw(self: Self ref moves inferred='tsl::TrackingAllocator::DeallocateRaw/self.moves', ptr: void non_null buffer) | "
-      "virtual", bw_TrackingAllocator_DeallocateRaw_d1c76109},
-  {"method TracksAllocationSizes(self: Self ref const) -> bool | virtual", bw_TrackingAllocator_TracksAllocationSizes_8535df1b},
-  {"method RequestedSize(self: Self ref const, ptr: void const non_null buffer) -> u64 | virtual",
+      "virtual may_wait", bw_TrackingAllocator_DeallocateRaw_d1c76109},
+  {"method TracksAllocationSizes(self: Self ref const) -> bool | virtual may_wait", bw_TrackingAllocator_TracksAllocationSizes_8535df1b},
+  {"method RequestedSize(self: Self ref const, ptr: void const non_null buffer) -> u64 | virtual may_wait",
       bw_TrackingAllocator_RequestedSize_83deaf11},
-  {"method AllocatedSize(self: Self ref const, ptr: void const non_null buffer) -> u64 | virtual",
+  {"method AllocatedSize(self: Self ref const, ptr: void const non_null buffer) -> u64 | virtual may_wait",
       bw_TrackingAllocator_AllocatedSize_9c745aa0},
-  {"method AllocationId(self: Self ref const, ptr: void const non_null buffer) -> i64 | virtual",
+  {"method AllocationId(self: Self ref const, ptr: void const non_null buffer) -> i64 | virtual may_wait",
       bw_TrackingAllocator_AllocationId_651f8abd},
-  {"method GetStats(self: Self ref moves inferred='tsl::TrackingAllocator::GetStats/self.moves') -> optional<tsl::AllocatorStats> | virtual",
-      bw_TrackingAllocator_GetStats_4b4efc27},
-  {"method ClearStats(self: Self ref moves inferred='tsl::TrackingAllocator::ClearStats/self.moves') -> bool | virtual",
+  {"method GetStats(self: Self ref moves inferred='tsl::TrackingAllocator::GetStats/self.moves') -> optional<tsl::AllocatorStats> | "
+      "virtual may_wait", bw_TrackingAllocator_GetStats_4b4efc27},
+  {"method ClearStats(self: Self ref moves inferred='tsl::TrackingAllocator::ClearStats/self.moves') -> bool | virtual may_wait",
       bw_TrackingAllocator_ClearStats_2848f9f1},
-  {"method AllocatesOpaqueHandle(self: Self ref const) -> bool | virtual", bw_TrackingAllocator_AllocatesOpaqueHandle_932de7a9},
-  {"method GetMemoryType(self: Self ref const) -> AllocatorMemoryType | virtual", bw_TrackingAllocator_GetMemoryType_0faf9fa6},
+  {"method AllocatesOpaqueHandle(self: Self ref const) -> bool | virtual may_wait", bw_TrackingAllocator_AllocatesOpaqueHandle_932de7a9},
+  {"method GetMemoryType(self: Self ref const) -> AllocatorMemoryType | virtual may_wait", bw_TrackingAllocator_GetMemoryType_0faf9fa6},
   {"method GetSizes(self: Self ref moves inferred='tsl::TrackingAllocator::GetSizes/self.moves') -> "
-      "tuple<unsigned_long,unsigned_long,unsigned_long>", bw_TrackingAllocator_GetSizes_7627c046},
+      "tuple<unsigned_long,unsigned_long,unsigned_long> | may_wait", bw_TrackingAllocator_GetSizes_7627c046},
   {"method GetRecordsAndUnRef(self: Self ref moves inferred='tsl::TrackingAllocator::GetRecordsAndUnRef/self.moves') -> "
-      "absl::InlinedVector<tsl::AllocRecord,4>", bw_TrackingAllocator_GetRecordsAndUnRef_a5a485b8},
+      "absl::InlinedVector<tsl::AllocRecord,4> | may_wait", bw_TrackingAllocator_GetRecordsAndUnRef_a5a485b8},
   {"method GetCurrentRecords(self: Self ref moves inferred='tsl::TrackingAllocator::GetCurrentRecords/self.moves') -> "
-      "absl::InlinedVector<tsl::AllocRecord,4>", bw_TrackingAllocator_GetCurrentRecords_59851f47},
+      "absl::InlinedVector<tsl::AllocRecord,4> | may_wait", bw_TrackingAllocator_GetCurrentRecords_59851f47},
   {"@storage", bw_TrackingAllocator_storage_c92e2510},
   {"@storage points"},
   {},
@@ -1097,7 +1038,7 @@ static void bw_absl_Span_const_int_each_661e6929(bwrt::Slot* bw_slots) {
   auto& self = *static_cast<::absl::Span<const int>*>(bw_slots[1].p);
   for (auto&& item : self) {
     bw_slots[0].i = item;
-    bwrt::visit(bw_slots, 0);
+    if (!bwrt::visit(bw_slots, 0)) return;
   }
 }
 
@@ -1200,6 +1141,36 @@ static constexpr bwrt::Entry bw_absl_Span_tensorflow_Node_const_table_7b58e933[]
   {},
 };
 
+// ---- class bwrt::Open<tensorflow::Device*>
+
+static void bw_bwrt_Open_tensorflow_Device_type_57b1e3ec(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Open<::tensorflow::Device*>));
+  bw_slots[0].n = sizeof(::tensorflow::Device*);
+}
+
+static void bw_bwrt_Open_tensorflow_Device_at_2158a4c1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(static_cast<::tensorflow::Device**>(bw_slots[1].p)[bw_slots[2].u]);
+}
+
+static void bw_bwrt_Open_tensorflow_Device_data_c19966c6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Span<::tensorflow::Device*>(static_cast<::tensorflow::Device**>(bw_slots[1].p) + bw_slots[2].i, bw_slots[2].n);
+}
+
+static void bw_bwrt_Open_tensorflow_Device_set_3c0dabc4(bwrt::Slot* bw_slots) {
+  static_cast<::tensorflow::Device**>(bw_slots[1].p)[bw_slots[2].u] = static_cast<::tensorflow::Device*>(bw_slots[3].p);
+}
+
+static constexpr bwrt::Entry bw_bwrt_Open_tensorflow_Device_table_68d8136d[] = {
+  {"class bwrt::Open<tensorflow::Device*>(item: Device ptr keep) | private unnamed open"},
+  {"@type", bw_bwrt_Open_tensorflow_Device_type_57b1e3ec},
+  {"method __getitem__(self: Self ref const, index: u64) -> Device ptr", bw_bwrt_Open_tensorflow_Device_at_2158a4c1},
+  {"method __getitem__(self: Self ref const, index: index_range) -> bwrt::Span<tensorflow::Device*>",
+      bw_bwrt_Open_tensorflow_Device_data_c19966c6},
+  {"value __iter__=None"},
+  {"method __setitem__(self: Self ref, index: u64, value: Device ptr keep)", bw_bwrt_Open_tensorflow_Device_set_3c0dabc4},
+  {},
+};
+
 // ---- function std::function<void (std::function<void ()>)>
 
 static void bw_function_void_function_void_destroy_ed1df9a2(void* bw_object) {
@@ -1258,7 +1229,7 @@ static constexpr bwrt::Entry bw_function_void_function_void_table_faf217cf[] = {
   {"@copy", bw_function_void_function_void_copy_eefec4ac},
   {"@size", bw_function_void_function_void_size_4095d479},
   {"@get", bw_function_void_function_void_get_0be1ced1},
-  {"method __call__(self: Self ref const non_null, a0: function<void_[]>)", bw_function_void_function_void_call_fa0bde3a},
+  {"method __call__(self: Self ref const non_null arity=1, a0: function<void_[]> arity=0)", bw_function_void_function_void_call_fa0bde3a},
   {},
 };
 
@@ -1274,11 +1245,12 @@ static void bw_int2_destroy_ac982aeb(void* bw_object) {
 }
 
 static void bw_int2_copy_66265332(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::ml_dtypes::intN<2, signed char>(*static_cast<const ::ml_dtypes::intN<2, signed char>*>(bw_slots[1].p));
+  bw_slots[0].p = ::new (bw_slots[0]) ::ml_dtypes::intN<2, signed char>(
+      *static_cast<const ::ml_dtypes::intN<2, signed char>*>(bw_slots[1].p));
 }
 
 static constexpr bwrt::Entry bw_int2_table_a9c42205[] = {
-  {"class int2 | private trivial pointer_api"},
+  {"class int2 | private trivial rooms pointer_api"},
   {"@type", bw_int2_type_27e34dbe},
   {"@destroy", bw_int2_destroy_ac982aeb},
   {"@copy", bw_int2_copy_66265332},
@@ -1297,11 +1269,12 @@ static void bw_int4_destroy_a1865aac(void* bw_object) {
 }
 
 static void bw_int4_copy_05f66608(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::ml_dtypes::intN<4, signed char>(*static_cast<const ::ml_dtypes::intN<4, signed char>*>(bw_slots[1].p));
+  bw_slots[0].p = ::new (bw_slots[0]) ::ml_dtypes::intN<4, signed char>(
+      *static_cast<const ::ml_dtypes::intN<4, signed char>*>(bw_slots[1].p));
 }
 
 static constexpr bwrt::Entry bw_int4_table_e08b353a[] = {
-  {"class int4 | private trivial pointer_api"},
+  {"class int4 | private trivial rooms pointer_api"},
   {"@type", bw_int4_type_44337884},
   {"@destroy", bw_int4_destroy_a1865aac},
   {"@copy", bw_int4_copy_05f66608},
@@ -1330,7 +1303,7 @@ static void bw_map_string_view_string_view_set_f2fcc1a3(bwrt::Slot* bw_slots) {
 }
 
 static constexpr bwrt::Entry bw_map_string_view_string_view_table_ef03a8ba[] = {
-  {"mapping map<string_view,string_view>(key: strview keep, value: strview keep) | stable unnamed pointer_api"},
+  {"mapping map<string_view,string_view>(key: strview keep, value: strview keep) | stable standard unnamed pointer_api"},
   {"@destroy", bw_map_string_view_string_view_destroy_e48bcffd},
   {"@type", bw_map_string_view_string_view_type_84a9e67d},
   {"@new", bw_map_string_view_string_view_new_7ba21d22},
@@ -1349,6 +1322,11 @@ static void bw_nsorflow_SafeTensorId_tensorflow_SafeTensorId_type_58b17558(bwrt:
   bw_slots[0].n = sizeof(::std::map<::tensorflow::SafeTensorId, ::tensorflow::SafeTensorId>);
 }
 
+static void bw_nsorflow_SafeTensorId_tensorflow_SafeTensorId_move_44bef45a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::map<::tensorflow::SafeTensorId, ::tensorflow::SafeTensorId>(
+      bwrt::move(*static_cast<::std::map<::tensorflow::SafeTensorId, ::tensorflow::SafeTensorId>*>(bw_slots[1].p)));
+}
+
 static void bw_nsorflow_SafeTensorId_tensorflow_SafeTensorId_new_b53cf70c(bwrt::Slot* bw_slots) {
   bw_slots[0].p = new ::std::map<::tensorflow::SafeTensorId, ::tensorflow::SafeTensorId>();
 }
@@ -1362,9 +1340,9 @@ static void bw_nsorflow_SafeTensorId_tensorflow_SafeTensorId_each_3b52d77e(bwrt:
   auto& self = *static_cast<::std::map<::tensorflow::SafeTensorId, ::tensorflow::SafeTensorId>*>(bw_slots[1].p);
   for (auto&& item : self) {
     bw_slots[0].p = bwrt::address(item.first);
-    bwrt::visit(bw_slots, 0);
+    if (!bwrt::visit(bw_slots, 0)) return;
     bw_slots[0].p = bwrt::address(item.second);
-    bwrt::visit(bw_slots, 1);
+    if (!bwrt::visit(bw_slots, 1)) return;
   }
 }
 
@@ -1392,9 +1370,11 @@ static void bw_nsorflow_SafeTensorId_tensorflow_SafeTensorId_set_3c622b8d(bwrt::
 }
 
 static constexpr bwrt::Entry bw_nsorflow_SafeTensorId_tensorflow_SafeTensorId_table_a4db646e[] = {
-  {"mapping map<tensorflow::SafeTensorId,tensorflow::SafeTensorId>(key: SafeTensorId, value: SafeTensorId) | stable unnamed pointer_api"},
+  {"mapping map<tensorflow::SafeTensorId,tensorflow::SafeTensorId>(key: SafeTensorId, value: SafeTensorId) | stable standard unnamed "
+      "pointer_api"},
   {"@destroy", bw_nsorflow_SafeTensorId_tensorflow_SafeTensorId_destroy_930d0aa5},
   {"@type", bw_nsorflow_SafeTensorId_tensorflow_SafeTensorId_type_58b17558},
+  {"@move", bw_nsorflow_SafeTensorId_tensorflow_SafeTensorId_move_44bef45a},
   {"@new", bw_nsorflow_SafeTensorId_tensorflow_SafeTensorId_new_b53cf70c},
   {"@size", bw_nsorflow_SafeTensorId_tensorflow_SafeTensorId_size_b71f7b01},
   {"@each", bw_nsorflow_SafeTensorId_tensorflow_SafeTensorId_each_3b52d77e},
@@ -1417,12 +1397,12 @@ static void bw_ml_dtypes_float8_internal_float8_e4m3b11fnuz_destroy_a7d2698c(voi
 }
 
 static void bw_ml_dtypes_float8_internal_float8_e4m3b11fnuz_copy_2ed074ef(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::ml_dtypes::float8_internal::float8_e4m3b11fnuz(
+  bw_slots[0].p = ::new (bw_slots[0]) ::ml_dtypes::float8_internal::float8_e4m3b11fnuz(
       *static_cast<const ::ml_dtypes::float8_internal::float8_e4m3b11fnuz*>(bw_slots[1].p));
 }
 
 static constexpr bwrt::Entry bw_ml_dtypes_float8_internal_float8_e4m3b11fnuz_table_55de1dc1[] = {
-  {"class ml_dtypes.float8_internal.float8_e4m3b11fnuz | private trivial pointer_api"},
+  {"class ml_dtypes.float8_internal.float8_e4m3b11fnuz | private trivial rooms pointer_api"},
   {"@type", bw_ml_dtypes_float8_internal_float8_e4m3b11fnuz_type_6f156a63},
   {"@destroy", bw_ml_dtypes_float8_internal_float8_e4m3b11fnuz_destroy_a7d2698c},
   {"@copy", bw_ml_dtypes_float8_internal_float8_e4m3b11fnuz_copy_2ed074ef},
@@ -1441,12 +1421,12 @@ static void bw_ml_dtypes_float8_internal_float8_e4m3fn_destroy_02fed3ef(void* bw
 }
 
 static void bw_ml_dtypes_float8_internal_float8_e4m3fn_copy_c0f8ac4f(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::ml_dtypes::float8_internal::float8_e4m3fn(
+  bw_slots[0].p = ::new (bw_slots[0]) ::ml_dtypes::float8_internal::float8_e4m3fn(
       *static_cast<const ::ml_dtypes::float8_internal::float8_e4m3fn*>(bw_slots[1].p));
 }
 
 static constexpr bwrt::Entry bw_ml_dtypes_float8_internal_float8_e4m3fn_table_75c380c0[] = {
-  {"class ml_dtypes.float8_internal.float8_e4m3fn | private trivial pointer_api"},
+  {"class ml_dtypes.float8_internal.float8_e4m3fn | private trivial rooms pointer_api"},
   {"@type", bw_ml_dtypes_float8_internal_float8_e4m3fn_type_813db2c3},
   {"@destroy", bw_ml_dtypes_float8_internal_float8_e4m3fn_destroy_02fed3ef},
   {"@copy", bw_ml_dtypes_float8_internal_float8_e4m3fn_copy_c0f8ac4f},
@@ -1465,12 +1445,12 @@ static void bw_ml_dtypes_float8_internal_float8_e4m3fnuz_destroy_21818fcc(void* 
 }
 
 static void bw_ml_dtypes_float8_internal_float8_e4m3fnuz_copy_03cbdbde(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::ml_dtypes::float8_internal::float8_e4m3fnuz(
+  bw_slots[0].p = ::new (bw_slots[0]) ::ml_dtypes::float8_internal::float8_e4m3fnuz(
       *static_cast<const ::ml_dtypes::float8_internal::float8_e4m3fnuz*>(bw_slots[1].p));
 }
 
 static constexpr bwrt::Entry bw_ml_dtypes_float8_internal_float8_e4m3fnuz_table_0c3cee65[] = {
-  {"class ml_dtypes.float8_internal.float8_e4m3fnuz | private trivial pointer_api"},
+  {"class ml_dtypes.float8_internal.float8_e4m3fnuz | private trivial rooms pointer_api"},
   {"@type", bw_ml_dtypes_float8_internal_float8_e4m3fnuz_type_420ec552},
   {"@destroy", bw_ml_dtypes_float8_internal_float8_e4m3fnuz_destroy_21818fcc},
   {"@copy", bw_ml_dtypes_float8_internal_float8_e4m3fnuz_copy_03cbdbde},
@@ -1489,12 +1469,12 @@ static void bw_ml_dtypes_float8_internal_float8_e5m2_destroy_9cee257e(void* bw_o
 }
 
 static void bw_ml_dtypes_float8_internal_float8_e5m2_copy_2de0d269(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::ml_dtypes::float8_internal::float8_e5m2(
+  bw_slots[0].p = ::new (bw_slots[0]) ::ml_dtypes::float8_internal::float8_e5m2(
       *static_cast<const ::ml_dtypes::float8_internal::float8_e5m2*>(bw_slots[1].p));
 }
 
 static constexpr bwrt::Entry bw_ml_dtypes_float8_internal_float8_e5m2_table_255875f0[] = {
-  {"class ml_dtypes.float8_internal.float8_e5m2 | private trivial pointer_api"},
+  {"class ml_dtypes.float8_internal.float8_e5m2 | private trivial rooms pointer_api"},
   {"@type", bw_ml_dtypes_float8_internal_float8_e5m2_type_6c25cce5},
   {"@destroy", bw_ml_dtypes_float8_internal_float8_e5m2_destroy_9cee257e},
   {"@copy", bw_ml_dtypes_float8_internal_float8_e5m2_copy_2de0d269},
@@ -1513,12 +1493,12 @@ static void bw_ml_dtypes_float8_internal_float8_e5m2fnuz_destroy_12e6ff2b(void* 
 }
 
 static void bw_ml_dtypes_float8_internal_float8_e5m2fnuz_copy_1fd3dd9b(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::ml_dtypes::float8_internal::float8_e5m2fnuz(
+  bw_slots[0].p = ::new (bw_slots[0]) ::ml_dtypes::float8_internal::float8_e5m2fnuz(
       *static_cast<const ::ml_dtypes::float8_internal::float8_e5m2fnuz*>(bw_slots[1].p));
 }
 
 static constexpr bwrt::Entry bw_ml_dtypes_float8_internal_float8_e5m2fnuz_table_2ef081c0[] = {
-  {"class ml_dtypes.float8_internal.float8_e5m2fnuz | private trivial pointer_api"},
+  {"class ml_dtypes.float8_internal.float8_e5m2fnuz | private trivial rooms pointer_api"},
   {"@type", bw_ml_dtypes_float8_internal_float8_e5m2fnuz_type_5e16c317},
   {"@destroy", bw_ml_dtypes_float8_internal_float8_e5m2fnuz_destroy_12e6ff2b},
   {"@copy", bw_ml_dtypes_float8_internal_float8_e5m2fnuz_copy_1fd3dd9b},
@@ -1594,11 +1574,12 @@ static void bw_uint2_destroy_1c9bc886(void* bw_object) {
 }
 
 static void bw_uint2_copy_615e7419(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::ml_dtypes::intN<2, unsigned char>(*static_cast<const ::ml_dtypes::intN<2, unsigned char>*>(bw_slots[1].p));
+  bw_slots[0].p = ::new (bw_slots[0]) ::ml_dtypes::intN<2, unsigned char>(
+      *static_cast<const ::ml_dtypes::intN<2, unsigned char>*>(bw_slots[1].p));
 }
 
 static constexpr bwrt::Entry bw_uint2_table_acff6eb2[] = {
-  {"class uint2 | private trivial pointer_api"},
+  {"class uint2 | private trivial rooms pointer_api"},
   {"@type", bw_uint2_type_209b6a95},
   {"@destroy", bw_uint2_destroy_1c9bc886},
   {"@copy", bw_uint2_copy_615e7419},
@@ -1617,11 +1598,12 @@ static void bw_uint4_destroy_1185b8c1(void* bw_object) {
 }
 
 static void bw_uint4_copy_028e4123(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::ml_dtypes::intN<4, unsigned char>(*static_cast<const ::ml_dtypes::intN<4, unsigned char>*>(bw_slots[1].p));
+  bw_slots[0].p = ::new (bw_slots[0]) ::ml_dtypes::intN<4, unsigned char>(
+      *static_cast<const ::ml_dtypes::intN<4, unsigned char>*>(bw_slots[1].p));
 }
 
 static constexpr bwrt::Entry bw_uint4_table_e5b0798d[] = {
-  {"class uint4 | private trivial pointer_api"},
+  {"class uint4 | private trivial rooms pointer_api"},
   {"@type", bw_uint4_type_434b5faf},
   {"@destroy", bw_uint4_destroy_1185b8c1},
   {"@copy", bw_uint4_copy_028e4123},
@@ -1643,14 +1625,14 @@ static void bw_unordered_map_string_tensorflow_TensorShape_each_ba3f175c(bwrt::S
   auto& self = *static_cast<::std::unordered_map<::std::string, ::tensorflow::TensorShape>*>(bw_slots[1].p);
   for (auto&& item : self) {
     bw_slots[0].p = bwrt::address(item.first);
-    bwrt::visit(bw_slots, 0);
+    if (!bwrt::visit(bw_slots, 0)) return;
     bw_slots[0].p = bwrt::address(item.second);
-    bwrt::visit(bw_slots, 1);
+    if (!bwrt::visit(bw_slots, 1)) return;
   }
 }
 
 static constexpr bwrt::Entry bw_unordered_map_string_tensorflow_TensorShape_table_713a484a[] = {
-  {"mapping unordered_map<string,tensorflow::TensorShape>(key: string, value: TensorShape) | stable unnamed pointer_api"},
+  {"mapping unordered_map<string,tensorflow::TensorShape>(key: string, value: TensorShape) | stable standard unnamed pointer_api"},
   {"@destroy", bw_unordered_map_string_tensorflow_TensorShape_destroy_503d5201},
   {"@type", bw_unordered_map_string_tensorflow_TensorShape_type_d9dcb57a},
   {"@each", bw_unordered_map_string_tensorflow_TensorShape_each_ba3f175c},
@@ -1682,7 +1664,7 @@ static void bw_vector_double_each_8e45502f(bwrt::Slot* bw_slots) {
   auto& self = *static_cast<::std::vector<double>*>(bw_slots[1].p);
   for (auto&& item : self) {
     bw_slots[0].d = item;
-    bwrt::visit(bw_slots, 0);
+    if (!bwrt::visit(bw_slots, 0)) return;
   }
 }
 
@@ -1701,7 +1683,7 @@ static void bw_vector_double_resize_9bd5f1de(bwrt::Slot* bw_slots) {
 }
 
 static constexpr bwrt::Entry bw_vector_double_table_b802128b[] = {
-  {"sequence vector<double>(item: f64) | unnamed pointer_api"},
+  {"sequence vector<double>(item: f64) | standard unnamed pointer_api"},
   {"@destroy", bw_vector_double_destroy_0962c5dc},
   {"@type", bw_vector_double_type_eda6f209},
   {"@size", bw_vector_double_size_0208fc50},
@@ -1726,6 +1708,7 @@ extern const bwrt::Entry* const bw_shard15[] = {
   bw_absl_Span_const_int_table_5189ec87,
   bw_absl_Span_const_pair_string_string_table_bdbae07c,
   bw_absl_Span_tensorflow_Node_const_table_7b58e933,
+  bw_bwrt_Open_tensorflow_Device_table_68d8136d,
   bw_function_void_function_void_table_faf217cf,
   bw_int2_table_a9c42205,
   bw_int4_table_e08b353a,

@@ -165,7 +165,8 @@ static void bw_CleanupAllRequest_GetCachedSize_63017068(bwrt::Slot* bw_slots) {
 }
 
 static void bw_CleanupAllRequest_GetMetadata_e72857dc(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::CleanupAllRequest*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::CleanupAllRequest*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_CleanupAllRequest_container_size_f8b43790(bwrt::Slot* bw_slots) {
@@ -235,7 +236,7 @@ static void bw_CleanupAllRequest_internal_default_instance_fca734e9(bwrt::Slot* 
 }
 
 static constexpr bwrt::Entry bw_CleanupAllRequest_table_590cdce4[] = {
-  {"class CleanupAllRequest | mutates virtual_destructor pointer_api"},
+  {"class CleanupAllRequest | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_CleanupAllRequest_type_25cc813c},
   {"@destroy", bw_CleanupAllRequest_destroy_82b7401c},
   {"@copy", bw_CleanupAllRequest_copy_64099fb0},
@@ -244,30 +245,35 @@ static constexpr bwrt::Entry bw_CleanupAllRequest_table_590cdce4[] = {
   {"@destroy_array", bw_CleanupAllRequest_destroy_array_e81b6622},
   {"@dynamic", bw_CleanupAllRequest_dynamic_895b7eb1},
   {"@base protobuf.Message", bw_CleanupAllRequest_base_dc4e5283},
-  {"init __init__(from_: Self ref const)", bw_CleanupAllRequest_init_2f1edd4d},
-  {"init __init__()", bw_CleanupAllRequest_init_1e652098},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_CleanupAllRequest_assign_99f66a67},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_CleanupAllRequest_move_assign_785e403b},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_CleanupAllRequest_unknown_fields_1f7c56dc},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_CleanupAllRequest_mutable_unknown_fields_bab37d23},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_CleanupAllRequest_descriptor_53146eb0},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CleanupAllRequest_GetDescriptor_d3c68028},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_CleanupAllRequest_GetReflection_56ca7f2e},
+  {"init __init__(from_: Self ref const) | may_wait", bw_CleanupAllRequest_init_2f1edd4d},
+  {"init __init__() | may_wait", bw_CleanupAllRequest_init_1e652098},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_CleanupAllRequest_assign_99f66a67},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_CleanupAllRequest_move_assign_785e403b},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_CleanupAllRequest_unknown_fields_1f7c56dc},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
+      bw_CleanupAllRequest_mutable_unknown_fields_bab37d23},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_CleanupAllRequest_descriptor_53146eb0},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_CleanupAllRequest_GetDescriptor_d3c68028},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_CleanupAllRequest_GetReflection_56ca7f2e},
   {"def default_instance() -> Self ref const", bw_CleanupAllRequest_default_instance_6eed0663},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_CleanupAllRequest_Swap_e881f68e},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_CleanupAllRequest_Swap_e881f68e},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
       bw_CleanupAllRequest_UnsafeArenaSwap_3ec821ff},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_CleanupAllRequest_New_6e1a6c43},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_CleanupAllRequest_CopyFrom_bceccbf7},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_CleanupAllRequest_CopyFrom_14918e05},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_CleanupAllRequest_MergeFrom_70544847},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_CleanupAllRequest_MergeFrom_9926d38c},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_CleanupAllRequest_CopyFrom_bceccbf7},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_CleanupAllRequest_CopyFrom_14918e05},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_CleanupAllRequest_MergeFrom_70544847},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_CleanupAllRequest_MergeFrom_9926d38c},
   {"method IsInitialized(self: Self ref const) -> bool", bw_CleanupAllRequest_IsInitialized_879503ac},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_CleanupAllRequest_Clear_6ee60996},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_CleanupAllRequest_ByteSizeLong_3bd6035f},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_CleanupAllRequest_Clear_6ee60996},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_CleanupAllRequest_ByteSizeLong_3bd6035f},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_CleanupAllRequest_GetCachedSize_63017068},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CleanupAllRequest_GetMetadata_e72857dc},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_CleanupAllRequest_GetMetadata_e72857dc},
   {"method container_size(self: Self ref const) -> i32", bw_CleanupAllRequest_container_size_f8b43790},
   {"method clear_container(self: Self ref)", bw_CleanupAllRequest_clear_container_3e568313},
   {"method container(self: Self ref const, index: i32) -> string ref const", bw_CleanupAllRequest_container_95fb4f1a},
@@ -277,15 +283,17 @@ static constexpr bwrt::Entry bw_CleanupAllRequest_table_590cdce4[] = {
   {"method mutable_container(self: Self ref) -> google::protobuf::RepeatedPtrField<string> ptr",
       bw_CleanupAllRequest_mutable_container_64c9ea26},
   {"method add_container(self: Self ref moves fields=tensorflow::CleanupAllRequest::_impl_ "
-      "inferred='tensorflow::CleanupAllRequest::add_container/self.moves', value: string ref const)",
+      "inferred='tensorflow::CleanupAllRequest::add_container/self.moves', value: string ref const) | may_wait",
       bw_CleanupAllRequest_add_container_888a363d},
   {"method add_container(self: Self ref moves fields=tensorflow::CleanupAllRequest::_impl_ "
-      "inferred='tensorflow::CleanupAllRequest::add_container/self.moves') -> string ptr", bw_CleanupAllRequest_add_container_65de68c5},
+      "inferred='tensorflow::CleanupAllRequest::add_container/self.moves') -> string ptr | may_wait",
+      bw_CleanupAllRequest_add_container_65de68c5},
   {"method set_container(self: Self ref, index: i32, value: string ref const)", bw_CleanupAllRequest_set_container_7b79b5bd},
   {"constant kIndexInFileMessages() -> i32 | field", bw_CleanupAllRequest_constant_kIndexInFileMessages_ab9f1e93},
   {"value kContainerFieldNumber=1"},
-  {"def InitAsDefaultInstance()", bw_CleanupAllRequest_InitAsDefaultInstance_420ebadc},
+  {"def InitAsDefaultInstance() | may_wait", bw_CleanupAllRequest_InitAsDefaultInstance_420ebadc},
   {"def internal_default_instance() -> Self ptr const", bw_CleanupAllRequest_internal_default_instance_fca734e9},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -427,7 +435,8 @@ static void bw_CleanupAllResponse_IsInitialized_2341dac0(bwrt::Slot* bw_slots) {
 }
 
 static void bw_CleanupAllResponse_GetMetadata_3fcda3b0(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::CleanupAllResponse*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::CleanupAllResponse*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_CleanupAllResponse_constant_kIndexInFileMessages_7326fe20(bwrt::Slot* bw_slots) {
@@ -443,7 +452,7 @@ static void bw_CleanupAllResponse_internal_default_instance_62f5dc9a(bwrt::Slot*
 }
 
 static constexpr bwrt::Entry bw_CleanupAllResponse_table_4117e8cf[] = {
-  {"class CleanupAllResponse | mutates virtual_destructor pointer_api"},
+  {"class CleanupAllResponse | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_CleanupAllResponse_type_887530b7},
   {"@destroy", bw_CleanupAllResponse_destroy_20b42001},
   {"@copy", bw_CleanupAllResponse_copy_c9b02e3b},
@@ -452,30 +461,36 @@ static constexpr bwrt::Entry bw_CleanupAllResponse_table_4117e8cf[] = {
   {"@destroy_array", bw_CleanupAllResponse_destroy_array_062826ca},
   {"@dynamic", bw_CleanupAllResponse_dynamic_2b581eac},
   {"@base protobuf.internal.ZeroFieldsBase", bw_CleanupAllResponse_base_43c1bfea},
-  {"init __init__(from_: Self ref const)", bw_CleanupAllResponse_init_dba34451},
-  {"init __init__()", bw_CleanupAllResponse_init_aa1a1c10},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_CleanupAllResponse_assign_edbe0e7a},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_CleanupAllResponse_move_assign_ce4fb6f2},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_CleanupAllResponse_unknown_fields_b6583e20},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_CleanupAllResponse_mutable_unknown_fields_043add9a},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_CleanupAllResponse_descriptor_d9d3941c},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CleanupAllResponse_GetDescriptor_0b7e47ba},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_CleanupAllResponse_GetReflection_e9b1ab5e},
+  {"init __init__(from_: Self ref const) | may_wait", bw_CleanupAllResponse_init_dba34451},
+  {"init __init__() | may_wait", bw_CleanupAllResponse_init_aa1a1c10},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_CleanupAllResponse_assign_edbe0e7a},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_CleanupAllResponse_move_assign_ce4fb6f2},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_CleanupAllResponse_unknown_fields_b6583e20},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
+      bw_CleanupAllResponse_mutable_unknown_fields_043add9a},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_CleanupAllResponse_descriptor_d9d3941c},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_CleanupAllResponse_GetDescriptor_0b7e47ba},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_CleanupAllResponse_GetReflection_e9b1ab5e},
   {"def default_instance() -> Self ref const", bw_CleanupAllResponse_default_instance_2918ddd6},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_CleanupAllResponse_Swap_90e983e1},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_CleanupAllResponse_Swap_90e983e1},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
       bw_CleanupAllResponse_UnsafeArenaSwap_ca4387fc},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_CleanupAllResponse_New_065f4872},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_CleanupAllResponse_CopyFrom_889f8351},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_CleanupAllResponse_CopyFrom_1af837ef},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_CleanupAllResponse_MergeFrom_3ac5d295},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_CleanupAllResponse_MergeFrom_0fd24938},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_CleanupAllResponse_CopyFrom_889f8351},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_CleanupAllResponse_CopyFrom_1af837ef},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_CleanupAllResponse_MergeFrom_3ac5d295},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_CleanupAllResponse_MergeFrom_0fd24938},
   {"method IsInitialized(self: Self ref const) -> bool", bw_CleanupAllResponse_IsInitialized_2341dac0},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CleanupAllResponse_GetMetadata_3fcda3b0},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_CleanupAllResponse_GetMetadata_3fcda3b0},
   {"constant kIndexInFileMessages() -> i32 | field", bw_CleanupAllResponse_constant_kIndexInFileMessages_7326fe20},
-  {"def InitAsDefaultInstance()", bw_CleanupAllResponse_InitAsDefaultInstance_31415a44},
+  {"def InitAsDefaultInstance() | may_wait", bw_CleanupAllResponse_InitAsDefaultInstance_31415a44},
   {"def internal_default_instance() -> Self ptr const", bw_CleanupAllResponse_internal_default_instance_62f5dc9a},
+  {"skipped InternalGenerateClassData_="},
   {},
 };
 
@@ -629,7 +644,8 @@ static void bw_CleanupGraphRequest_GetCachedSize_51029fc1(bwrt::Slot* bw_slots) 
 }
 
 static void bw_CleanupGraphRequest_GetMetadata_b4d649b2(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::CleanupGraphRequest*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::CleanupGraphRequest*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_CleanupGraphRequest_clear_step_id_5516a166(bwrt::Slot* bw_slots) {
@@ -657,7 +673,7 @@ static void bw_CleanupGraphRequest_internal_default_instance_7efb3b80(bwrt::Slot
 }
 
 static constexpr bwrt::Entry bw_CleanupGraphRequest_table_a1529a97[] = {
-  {"class CleanupGraphRequest | mutates virtual_destructor pointer_api"},
+  {"class CleanupGraphRequest | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_CleanupGraphRequest_type_9476b485},
   {"@destroy", bw_CleanupGraphRequest_destroy_c1bd1d16},
   {"@copy", bw_CleanupGraphRequest_copy_d5b3aa09},
@@ -666,37 +682,44 @@ static constexpr bwrt::Entry bw_CleanupGraphRequest_table_a1529a97[] = {
   {"@destroy_array", bw_CleanupGraphRequest_destroy_array_94629dc3},
   {"@dynamic", bw_CleanupGraphRequest_dynamic_ca5123bb},
   {"@base protobuf.Message", bw_CleanupGraphRequest_base_d3e78b60},
-  {"init __init__(from_: Self ref const)", bw_CleanupGraphRequest_init_1fda47be},
-  {"init __init__()", bw_CleanupGraphRequest_init_fe7bdb43},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_CleanupGraphRequest_assign_f8b29408},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_CleanupGraphRequest_move_assign_bfaf2d48},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_CleanupGraphRequest_unknown_fields_63ddc9bd},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_CleanupGraphRequest_mutable_unknown_fields_528cc7a9},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_CleanupGraphRequest_descriptor_6a2b181a},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CleanupGraphRequest_GetDescriptor_a1c7e0ae},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_CleanupGraphRequest_GetReflection_0d6b4c0d},
+  {"init __init__(from_: Self ref const) | may_wait", bw_CleanupGraphRequest_init_1fda47be},
+  {"init __init__() | may_wait", bw_CleanupGraphRequest_init_fe7bdb43},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_CleanupGraphRequest_assign_f8b29408},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_CleanupGraphRequest_move_assign_bfaf2d48},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_CleanupGraphRequest_unknown_fields_63ddc9bd},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
+      bw_CleanupGraphRequest_mutable_unknown_fields_528cc7a9},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_CleanupGraphRequest_descriptor_6a2b181a},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_CleanupGraphRequest_GetDescriptor_a1c7e0ae},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_CleanupGraphRequest_GetReflection_0d6b4c0d},
   {"def default_instance() -> Self ref const", bw_CleanupGraphRequest_default_instance_f4fd7716},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_CleanupGraphRequest_Swap_cc15e432},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_CleanupGraphRequest_Swap_cc15e432},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
       bw_CleanupGraphRequest_UnsafeArenaSwap_2193db4f},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_CleanupGraphRequest_New_b952617d},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_CleanupGraphRequest_CopyFrom_357c160a},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_CleanupGraphRequest_CopyFrom_0b8b22a1},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_CleanupGraphRequest_MergeFrom_43ccdc6e},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_CleanupGraphRequest_MergeFrom_dd90440d},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_CleanupGraphRequest_CopyFrom_357c160a},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_CleanupGraphRequest_CopyFrom_0b8b22a1},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_CleanupGraphRequest_MergeFrom_43ccdc6e},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_CleanupGraphRequest_MergeFrom_dd90440d},
   {"method IsInitialized(self: Self ref const) -> bool", bw_CleanupGraphRequest_IsInitialized_58c552d1},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_CleanupGraphRequest_Clear_84a58cb0},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_CleanupGraphRequest_ByteSizeLong_bc10d151},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_CleanupGraphRequest_Clear_84a58cb0},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_CleanupGraphRequest_ByteSizeLong_bc10d151},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_CleanupGraphRequest_GetCachedSize_51029fc1},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CleanupGraphRequest_GetMetadata_b4d649b2},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_CleanupGraphRequest_GetMetadata_b4d649b2},
   {"method clear_step_id(self: Self ref)", bw_CleanupGraphRequest_clear_step_id_5516a166},
   {"method step_id(self: Self ref const) -> i64", bw_CleanupGraphRequest_step_id_cc821f40},
   {"method set_step_id(self: Self ref, value: i64)", bw_CleanupGraphRequest_set_step_id_fe7c348f},
   {"constant kIndexInFileMessages() -> i32 | field", bw_CleanupGraphRequest_constant_kIndexInFileMessages_c00a6d9a},
   {"value kStepIdFieldNumber=1"},
-  {"def InitAsDefaultInstance()", bw_CleanupGraphRequest_InitAsDefaultInstance_77bb6e81},
+  {"def InitAsDefaultInstance() | may_wait", bw_CleanupGraphRequest_InitAsDefaultInstance_77bb6e81},
   {"def internal_default_instance() -> Self ptr const", bw_CleanupGraphRequest_internal_default_instance_7efb3b80},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -838,7 +861,8 @@ static void bw_CleanupGraphResponse_IsInitialized_3244f75f(bwrt::Slot* bw_slots)
 }
 
 static void bw_CleanupGraphResponse_GetMetadata_305117af(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::CleanupGraphResponse*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::CleanupGraphResponse*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_CleanupGraphResponse_constant_kIndexInFileMessages_07cb92e0(bwrt::Slot* bw_slots) {
@@ -854,7 +878,7 @@ static void bw_CleanupGraphResponse_internal_default_instance_d63ef1f8(bwrt::Slo
 }
 
 static constexpr bwrt::Entry bw_CleanupGraphResponse_table_88e3960f[] = {
-  {"class CleanupGraphResponse | mutates virtual_destructor pointer_api"},
+  {"class CleanupGraphResponse | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_CleanupGraphResponse_type_3a7981aa},
   {"@destroy", bw_CleanupGraphResponse_destroy_c022c342},
   {"@copy", bw_CleanupGraphResponse_copy_7bbc9f26},
@@ -863,31 +887,37 @@ static constexpr bwrt::Entry bw_CleanupGraphResponse_table_88e3960f[] = {
   {"@destroy_array", bw_CleanupGraphResponse_destroy_array_d1598ddf},
   {"@dynamic", bw_CleanupGraphResponse_dynamic_cbcefdef},
   {"@base protobuf.internal.ZeroFieldsBase", bw_CleanupGraphResponse_base_76493e7a},
-  {"init __init__(from_: Self ref const)", bw_CleanupGraphResponse_init_d897a517},
-  {"init __init__()", bw_CleanupGraphResponse_init_f0a88c69},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_CleanupGraphResponse_assign_8b0ddcd8},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_CleanupGraphResponse_move_assign_dea43ce9},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_CleanupGraphResponse_unknown_fields_ab75d3e9},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr",
+  {"init __init__(from_: Self ref const) | may_wait", bw_CleanupGraphResponse_init_d897a517},
+  {"init __init__() | may_wait", bw_CleanupGraphResponse_init_f0a88c69},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_CleanupGraphResponse_assign_8b0ddcd8},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_CleanupGraphResponse_move_assign_dea43ce9},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_CleanupGraphResponse_unknown_fields_ab75d3e9},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
       bw_CleanupGraphResponse_mutable_unknown_fields_8bccc9ac},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_CleanupGraphResponse_descriptor_cc038ca9},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CleanupGraphResponse_GetDescriptor_b90b1cc8},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_CleanupGraphResponse_GetReflection_fd510718},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_CleanupGraphResponse_descriptor_cc038ca9},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_CleanupGraphResponse_GetDescriptor_b90b1cc8},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_CleanupGraphResponse_GetReflection_fd510718},
   {"def default_instance() -> Self ref const", bw_CleanupGraphResponse_default_instance_859bf1e1},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_CleanupGraphResponse_Swap_969fd64a},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_CleanupGraphResponse_Swap_969fd64a},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
       bw_CleanupGraphResponse_UnsafeArenaSwap_dfcecf35},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_CleanupGraphResponse_New_6ce2bec6},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_CleanupGraphResponse_CopyFrom_b546cf4f},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_CleanupGraphResponse_CopyFrom_ddf1025e},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_CleanupGraphResponse_MergeFrom_33145361},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_CleanupGraphResponse_MergeFrom_1fe52ff6},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_CleanupGraphResponse_CopyFrom_b546cf4f},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_CleanupGraphResponse_CopyFrom_ddf1025e},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_CleanupGraphResponse_MergeFrom_33145361},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_CleanupGraphResponse_MergeFrom_1fe52ff6},
   {"method IsInitialized(self: Self ref const) -> bool", bw_CleanupGraphResponse_IsInitialized_3244f75f},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CleanupGraphResponse_GetMetadata_305117af},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_CleanupGraphResponse_GetMetadata_305117af},
   {"constant kIndexInFileMessages() -> i32 | field", bw_CleanupGraphResponse_constant_kIndexInFileMessages_07cb92e0},
-  {"def InitAsDefaultInstance()", bw_CleanupGraphResponse_InitAsDefaultInstance_b0065680},
+  {"def InitAsDefaultInstance() | may_wait", bw_CleanupGraphResponse_InitAsDefaultInstance_b0065680},
   {"def internal_default_instance() -> Self ptr const", bw_CleanupGraphResponse_internal_default_instance_d63ef1f8},
+  {"skipped InternalGenerateClassData_="},
   {},
 };
 
@@ -1041,7 +1071,8 @@ static void bw_CompleteGroupRequest_GetCachedSize_ca094d80(bwrt::Slot* bw_slots)
 }
 
 static void bw_CompleteGroupRequest_GetMetadata_3ec3409c(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::CompleteGroupRequest*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::CompleteGroupRequest*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_CompleteGroupRequest_clear_device_type_057296f2(bwrt::Slot* bw_slots) {
@@ -1160,7 +1191,7 @@ static void bw_CompleteGroupRequest_internal_default_instance_407a60c9(bwrt::Slo
 }
 
 static constexpr bwrt::Entry bw_CompleteGroupRequest_table_17021099[] = {
-  {"class CompleteGroupRequest | mutates virtual_destructor pointer_api"},
+  {"class CompleteGroupRequest | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_CompleteGroupRequest_type_3a5f0c86},
   {"@destroy", bw_CompleteGroupRequest_destroy_ad551f3d},
   {"@copy", bw_CompleteGroupRequest_copy_7b9a120a},
@@ -1169,46 +1200,53 @@ static constexpr bwrt::Entry bw_CompleteGroupRequest_table_17021099[] = {
   {"@destroy_array", bw_CompleteGroupRequest_destroy_array_d1cf60c5},
   {"@dynamic", bw_CompleteGroupRequest_dynamic_a6b92190},
   {"@base protobuf.Message", bw_CompleteGroupRequest_base_3d4647b5},
-  {"init __init__(from_: Self ref const)", bw_CompleteGroupRequest_init_6cb80273},
-  {"init __init__()", bw_CompleteGroupRequest_init_7eaefafe},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_CompleteGroupRequest_assign_ee52b955},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_CompleteGroupRequest_move_assign_6a9159f6},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_CompleteGroupRequest_unknown_fields_d56719de},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr",
+  {"init __init__(from_: Self ref const) | may_wait", bw_CompleteGroupRequest_init_6cb80273},
+  {"init __init__() | may_wait", bw_CompleteGroupRequest_init_7eaefafe},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_CompleteGroupRequest_assign_ee52b955},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_CompleteGroupRequest_move_assign_6a9159f6},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_CompleteGroupRequest_unknown_fields_d56719de},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
       bw_CompleteGroupRequest_mutable_unknown_fields_47bc41f8},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_CompleteGroupRequest_descriptor_9489c711},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CompleteGroupRequest_GetDescriptor_19b77bd3},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_CompleteGroupRequest_GetReflection_5ded6003},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_CompleteGroupRequest_descriptor_9489c711},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_CompleteGroupRequest_GetDescriptor_19b77bd3},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_CompleteGroupRequest_GetReflection_5ded6003},
   {"def default_instance() -> Self ref const", bw_CompleteGroupRequest_default_instance_faacc948},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_CompleteGroupRequest_Swap_840b446d},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_CompleteGroupRequest_Swap_840b446d},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
       bw_CompleteGroupRequest_UnsafeArenaSwap_62a62ac6},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_CompleteGroupRequest_New_d590adb3},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_CompleteGroupRequest_CopyFrom_d4a51509},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_CompleteGroupRequest_CopyFrom_d7d14a25},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_CompleteGroupRequest_MergeFrom_991307d8},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_CompleteGroupRequest_MergeFrom_b225f085},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_CompleteGroupRequest_CopyFrom_d4a51509},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_CompleteGroupRequest_CopyFrom_d7d14a25},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_CompleteGroupRequest_MergeFrom_991307d8},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_CompleteGroupRequest_MergeFrom_b225f085},
   {"method IsInitialized(self: Self ref const) -> bool", bw_CompleteGroupRequest_IsInitialized_4bcf883b},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_CompleteGroupRequest_Clear_4f27f7da},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_CompleteGroupRequest_ByteSizeLong_4d5a66cb},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_CompleteGroupRequest_Clear_4f27f7da},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_CompleteGroupRequest_ByteSizeLong_4d5a66cb},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_CompleteGroupRequest_GetCachedSize_ca094d80},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CompleteGroupRequest_GetMetadata_3ec3409c},
-  {"method clear_device_type(self: Self ref)", bw_CompleteGroupRequest_clear_device_type_057296f2},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_CompleteGroupRequest_GetMetadata_3ec3409c},
+  {"method clear_device_type(self: Self ref) | may_wait", bw_CompleteGroupRequest_clear_device_type_057296f2},
   {"method device_type(self: Self ref const) -> string ref const", bw_CompleteGroupRequest_device_type_9d03c4e9},
-  {"method mutable_device_type(self: Self ref) -> string ptr", bw_CompleteGroupRequest_mutable_device_type_36582fb8},
-  {"method release_device_type(self: Self ref invalidates) -> string ptr owned", bw_CompleteGroupRequest_release_device_type_b7d94e84},
-  {"method set_allocated_device_type(self: Self ref invalidates, value: string ptr)",
+  {"method mutable_device_type(self: Self ref) -> string ptr | may_wait", bw_CompleteGroupRequest_mutable_device_type_36582fb8},
+  {"method release_device_type(self: Self ref invalidates) -> string ptr owned | may_wait",
+      bw_CompleteGroupRequest_release_device_type_b7d94e84},
+  {"method set_allocated_device_type(self: Self ref invalidates, value: string ptr) | may_wait",
       bw_CompleteGroupRequest_set_allocated_device_type_ca0fdc1e},
   {"method has_device_attributes(self: Self ref const) -> bool", bw_CompleteGroupRequest_has_device_attributes_daa14a7a},
-  {"method clear_device_attributes(self: Self ref invalidates)", bw_CompleteGroupRequest_clear_device_attributes_79af543f},
+  {"method clear_device_attributes(self: Self ref invalidates) | may_wait", bw_CompleteGroupRequest_clear_device_attributes_79af543f},
   {"method device_attributes(self: Self ref const) -> DeviceAttributes ref const", bw_CompleteGroupRequest_device_attributes_07146917},
-  {"method release_device_attributes(self: Self ref invalidates) -> DeviceAttributes ptr depends owned",
+  {"method release_device_attributes(self: Self ref invalidates) -> DeviceAttributes ptr depends owned | may_wait",
       bw_CompleteGroupRequest_release_device_attributes_c6e095d4},
-  {"method mutable_device_attributes(self: Self ref) -> DeviceAttributes ptr", bw_CompleteGroupRequest_mutable_device_attributes_330a08e5},
-  {"method set_allocated_device_attributes(self: Self ref invalidates, value: DeviceAttributes ptr consumed)",
+  {"method mutable_device_attributes(self: Self ref) -> DeviceAttributes ptr | may_wait",
+      bw_CompleteGroupRequest_mutable_device_attributes_330a08e5},
+  {"method set_allocated_device_attributes(self: Self ref invalidates, value: DeviceAttributes ptr consumed) | may_wait",
       bw_CompleteGroupRequest_set_allocated_device_attributes_d98521f0},
-  {"method unsafe_arena_set_allocated_device_attributes(self: Self ref invalidates, value: DeviceAttributes ptr consumed)",
+  {"method unsafe_arena_set_allocated_device_attributes(self: Self ref invalidates, value: DeviceAttributes ptr consumed) | may_wait",
       bw_CompleteGroupRequest_unsafe_arena_set_allocated_device_attributes_8287ce90},
   {"method unsafe_arena_release_device_attributes(self: Self ref invalidates) -> DeviceAttributes ptr depends owned",
       bw_CompleteGroupRequest_unsafe_arena_release_device_attributes_8e8dc402},
@@ -1221,15 +1259,16 @@ static constexpr bwrt::Entry bw_CompleteGroupRequest_table_17021099[] = {
   {"method clear_collective_type(self: Self ref)", bw_CompleteGroupRequest_clear_collective_type_c8b02105},
   {"method collective_type(self: Self ref const) -> i32", bw_CompleteGroupRequest_collective_type_74155991},
   {"method set_collective_type(self: Self ref, value: i32)", bw_CompleteGroupRequest_set_collective_type_dd0bfe4a},
-  {"method set_device_type(self: Self ref, arg: string ref const)", bw_CompleteGroupRequest_set_device_type_e01c88d1},
+  {"method set_device_type(self: Self ref, arg: string ref const) | may_wait", bw_CompleteGroupRequest_set_device_type_e01c88d1},
   {"constant kIndexInFileMessages() -> i32 | field", bw_CompleteGroupRequest_constant_kIndexInFileMessages_01ed3874},
   {"value kDeviceTypeFieldNumber=3"},
   {"value kDeviceAttributesFieldNumber=6"},
   {"value kGroupKeyFieldNumber=1"},
   {"value kGroupSizeFieldNumber=2"},
   {"value kCollectiveTypeFieldNumber=5"},
-  {"def InitAsDefaultInstance()", bw_CompleteGroupRequest_InitAsDefaultInstance_bfc2f951},
+  {"def InitAsDefaultInstance() | may_wait", bw_CompleteGroupRequest_InitAsDefaultInstance_bfc2f951},
   {"def internal_default_instance() -> Self ptr const", bw_CompleteGroupRequest_internal_default_instance_407a60c9},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -1384,7 +1423,8 @@ static void bw_CompleteGroupResponse_GetCachedSize_657bca72(bwrt::Slot* bw_slots
 }
 
 static void bw_CompleteGroupResponse_GetMetadata_989b25dd(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::CompleteGroupResponse*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::CompleteGroupResponse*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_CompleteGroupResponse_device_attributes_size_aae465fe(bwrt::Slot* bw_slots) {
@@ -1525,7 +1565,7 @@ static void bw_CompleteGroupResponse_internal_default_instance_92625a3e(bwrt::Sl
 }
 
 static constexpr bwrt::Entry bw_CompleteGroupResponse_table_6fedeb82[] = {
-  {"class CompleteGroupResponse | mutates virtual_destructor pointer_api"},
+  {"class CompleteGroupResponse | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_CompleteGroupResponse_type_a3def9a8},
   {"@destroy", bw_CompleteGroupResponse_destroy_6cf2d200},
   {"@copy", bw_CompleteGroupResponse_copy_e21be724},
@@ -1534,33 +1574,39 @@ static constexpr bwrt::Entry bw_CompleteGroupResponse_table_6fedeb82[] = {
   {"@destroy_array", bw_CompleteGroupResponse_destroy_array_387f8517},
   {"@dynamic", bw_CompleteGroupResponse_dynamic_671eecad},
   {"@base protobuf.Message", bw_CompleteGroupResponse_base_fc23d94e},
-  {"init __init__(from_: Self ref const)", bw_CompleteGroupResponse_init_b6469b20},
-  {"init __init__()", bw_CompleteGroupResponse_init_95acf5bb},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_CompleteGroupResponse_assign_f4c93e69},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_CompleteGroupResponse_move_assign_20955cc4},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_CompleteGroupResponse_unknown_fields_be8141e9},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr",
+  {"init __init__(from_: Self ref const) | may_wait", bw_CompleteGroupResponse_init_b6469b20},
+  {"init __init__() | may_wait", bw_CompleteGroupResponse_init_95acf5bb},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_CompleteGroupResponse_assign_f4c93e69},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_CompleteGroupResponse_move_assign_20955cc4},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_CompleteGroupResponse_unknown_fields_be8141e9},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
       bw_CompleteGroupResponse_mutable_unknown_fields_66e5b17a},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_CompleteGroupResponse_descriptor_ae5f77e7},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CompleteGroupResponse_GetDescriptor_da0893b4},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_CompleteGroupResponse_GetReflection_57b65e55},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_CompleteGroupResponse_descriptor_ae5f77e7},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_CompleteGroupResponse_GetDescriptor_da0893b4},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_CompleteGroupResponse_GetReflection_57b65e55},
   {"def default_instance() -> Self ref const", bw_CompleteGroupResponse_default_instance_c53e3d13},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_CompleteGroupResponse_Swap_e32ff59f},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_CompleteGroupResponse_Swap_e32ff59f},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
       bw_CompleteGroupResponse_UnsafeArenaSwap_4c711851},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_CompleteGroupResponse_New_71c77063},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_CompleteGroupResponse_CopyFrom_7dc8befa},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_CompleteGroupResponse_CopyFrom_5038ea11},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_CompleteGroupResponse_MergeFrom_cb944797},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_CompleteGroupResponse_MergeFrom_e57fcfdc},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_CompleteGroupResponse_CopyFrom_7dc8befa},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_CompleteGroupResponse_CopyFrom_5038ea11},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_CompleteGroupResponse_MergeFrom_cb944797},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_CompleteGroupResponse_MergeFrom_e57fcfdc},
   {"method IsInitialized(self: Self ref const) -> bool", bw_CompleteGroupResponse_IsInitialized_a53174a1},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_CompleteGroupResponse_Clear_466b61ac},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_CompleteGroupResponse_ByteSizeLong_74062929},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_CompleteGroupResponse_Clear_466b61ac},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_CompleteGroupResponse_ByteSizeLong_74062929},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_CompleteGroupResponse_GetCachedSize_657bca72},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CompleteGroupResponse_GetMetadata_989b25dd},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_CompleteGroupResponse_GetMetadata_989b25dd},
   {"method device_attributes_size(self: Self ref const) -> i32", bw_CompleteGroupResponse_device_attributes_size_aae465fe},
-  {"method clear_device_attributes(self: Self ref invalidates)", bw_CompleteGroupResponse_clear_device_attributes_c5658e6d},
+  {"method clear_device_attributes(self: Self ref invalidates) | may_wait", bw_CompleteGroupResponse_clear_device_attributes_c5658e6d},
   {"method mutable_device_attributes(self: Self ref, index: i32) -> DeviceAttributes ptr",
       bw_CompleteGroupResponse_mutable_device_attributes_a8870a54},
   {"method mutable_device_attributes(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes> ptr",
@@ -1570,20 +1616,22 @@ static constexpr bwrt::Entry bw_CompleteGroupResponse_table_6fedeb82[] = {
   {"method device_attributes(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes> ref const",
       bw_CompleteGroupResponse_device_attributes_117a87e8},
   {"method add_device_attributes(self: Self ref moves fields=tensorflow::CompleteGroupResponse::_impl_ "
-      "inferred='tensorflow::CompleteGroupResponse::add_device_attributes/self.moves') -> DeviceAttributes ptr deletable",
+      "inferred='tensorflow::CompleteGroupResponse::add_device_attributes/self.moves') -> DeviceAttributes ptr deletable | may_wait",
       bw_CompleteGroupResponse_add_device_attributes_756fe256},
-  {"method clear_device_type(self: Self ref)", bw_CompleteGroupResponse_clear_device_type_3319f43b},
+  {"method clear_device_type(self: Self ref) | may_wait", bw_CompleteGroupResponse_clear_device_type_3319f43b},
   {"method device_type(self: Self ref const) -> string ref const", bw_CompleteGroupResponse_device_type_660b5739},
-  {"method mutable_device_type(self: Self ref) -> string ptr", bw_CompleteGroupResponse_mutable_device_type_252022ec},
-  {"method release_device_type(self: Self ref invalidates) -> string ptr owned", bw_CompleteGroupResponse_release_device_type_564c5d16},
-  {"method set_allocated_device_type(self: Self ref invalidates, value: string ptr)",
+  {"method mutable_device_type(self: Self ref) -> string ptr | may_wait", bw_CompleteGroupResponse_mutable_device_type_252022ec},
+  {"method release_device_type(self: Self ref invalidates) -> string ptr owned | may_wait",
+      bw_CompleteGroupResponse_release_device_type_564c5d16},
+  {"method set_allocated_device_type(self: Self ref invalidates, value: string ptr) | may_wait",
       bw_CompleteGroupResponse_set_allocated_device_type_cd1cc7c5},
-  {"method clear_communicator_key(self: Self ref)", bw_CompleteGroupResponse_clear_communicator_key_7e4dd06f},
+  {"method clear_communicator_key(self: Self ref) | may_wait", bw_CompleteGroupResponse_clear_communicator_key_7e4dd06f},
   {"method communicator_key(self: Self ref const) -> string ref const bytes", bw_CompleteGroupResponse_communicator_key_7f8ee75b},
-  {"method mutable_communicator_key(self: Self ref) -> string ptr bytes", bw_CompleteGroupResponse_mutable_communicator_key_acbbf1cb},
-  {"method release_communicator_key(self: Self ref invalidates) -> string ptr bytes owned",
+  {"method mutable_communicator_key(self: Self ref) -> string ptr bytes | may_wait",
+      bw_CompleteGroupResponse_mutable_communicator_key_acbbf1cb},
+  {"method release_communicator_key(self: Self ref invalidates) -> string ptr bytes owned | may_wait",
       bw_CompleteGroupResponse_release_communicator_key_49e2979c},
-  {"method set_allocated_communicator_key(self: Self ref invalidates, value: string ptr)",
+  {"method set_allocated_communicator_key(self: Self ref invalidates, value: string ptr) | may_wait",
       bw_CompleteGroupResponse_set_allocated_communicator_key_d99776c6},
   {"method clear_group_key(self: Self ref)", bw_CompleteGroupResponse_clear_group_key_36fc5d25},
   {"method group_key(self: Self ref const) -> i32", bw_CompleteGroupResponse_group_key_d35bd141},
@@ -1594,8 +1642,8 @@ static constexpr bwrt::Entry bw_CompleteGroupResponse_table_6fedeb82[] = {
   {"method clear_num_tasks(self: Self ref)", bw_CompleteGroupResponse_clear_num_tasks_9d77f1ed},
   {"method num_tasks(self: Self ref const) -> i32", bw_CompleteGroupResponse_num_tasks_590f1d50},
   {"method set_num_tasks(self: Self ref, value: i32)", bw_CompleteGroupResponse_set_num_tasks_d01d1865},
-  {"method set_device_type(self: Self ref, arg: string ref const)", bw_CompleteGroupResponse_set_device_type_0b1be77e},
-  {"method set_communicator_key(self: Self ref, arg: string ref const)", bw_CompleteGroupResponse_set_communicator_key_60c60898},
+  {"method set_device_type(self: Self ref, arg: string ref const) | may_wait", bw_CompleteGroupResponse_set_device_type_0b1be77e},
+  {"method set_communicator_key(self: Self ref, arg: string ref const) | may_wait", bw_CompleteGroupResponse_set_communicator_key_60c60898},
   {"constant kIndexInFileMessages() -> i32 | field", bw_CompleteGroupResponse_constant_kIndexInFileMessages_32996575},
   {"value kDeviceAttributesFieldNumber=8"},
   {"value kDeviceTypeFieldNumber=3"},
@@ -1603,8 +1651,9 @@ static constexpr bwrt::Entry bw_CompleteGroupResponse_table_6fedeb82[] = {
   {"value kGroupKeyFieldNumber=1"},
   {"value kGroupSizeFieldNumber=2"},
   {"value kNumTasksFieldNumber=4"},
-  {"def InitAsDefaultInstance()", bw_CompleteGroupResponse_InitAsDefaultInstance_4c43cd62},
+  {"def InitAsDefaultInstance() | may_wait", bw_CompleteGroupResponse_InitAsDefaultInstance_4c43cd62},
   {"def internal_default_instance() -> Self ptr const", bw_CompleteGroupResponse_internal_default_instance_92625a3e},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -1760,7 +1809,7 @@ static void bw_CompleteInstanceRequest_GetCachedSize_56a7f77b(bwrt::Slot* bw_slo
 }
 
 static void bw_CompleteInstanceRequest_GetMetadata_e91d56ac(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata(
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
       (*static_cast<const ::tensorflow::CompleteInstanceRequest*>(bw_slots[1].p)).GetMetadata());
 }
 
@@ -2018,7 +2067,7 @@ static void bw_CompleteInstanceRequest_internal_default_instance_b9e929a4(bwrt::
 }
 
 static constexpr bwrt::Entry bw_CompleteInstanceRequest_table_61f95aa8[] = {
-  {"class CompleteInstanceRequest | mutates virtual_destructor pointer_api"},
+  {"class CompleteInstanceRequest | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_CompleteInstanceRequest_type_3cfd8945},
   {"@destroy", bw_CompleteInstanceRequest_destroy_409099e8},
   {"@copy", bw_CompleteInstanceRequest_copy_7d3897c9},
@@ -2027,65 +2076,74 @@ static constexpr bwrt::Entry bw_CompleteInstanceRequest_table_61f95aa8[] = {
   {"@destroy_array", bw_CompleteInstanceRequest_destroy_array_4d33f5ac},
   {"@dynamic", bw_CompleteInstanceRequest_dynamic_4b7ca745},
   {"@base protobuf.Message", bw_CompleteInstanceRequest_base_14912a33},
-  {"init __init__(from_: Self ref const)", bw_CompleteInstanceRequest_init_7329aa63},
-  {"init __init__()", bw_CompleteInstanceRequest_init_c65fb4e1},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_CompleteInstanceRequest_assign_d62b7de5},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_CompleteInstanceRequest_move_assign_aee9a7e2},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_CompleteInstanceRequest_unknown_fields_f8497ab1},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr",
+  {"init __init__(from_: Self ref const) | may_wait", bw_CompleteInstanceRequest_init_7329aa63},
+  {"init __init__() | may_wait", bw_CompleteInstanceRequest_init_c65fb4e1},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_CompleteInstanceRequest_assign_d62b7de5},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_CompleteInstanceRequest_move_assign_aee9a7e2},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_CompleteInstanceRequest_unknown_fields_f8497ab1},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
       bw_CompleteInstanceRequest_mutable_unknown_fields_22ee6bf0},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_CompleteInstanceRequest_descriptor_c861d402},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CompleteInstanceRequest_GetDescriptor_df204770},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_CompleteInstanceRequest_GetReflection_aa64d7ca},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_CompleteInstanceRequest_descriptor_c861d402},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_CompleteInstanceRequest_GetDescriptor_df204770},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_CompleteInstanceRequest_GetReflection_aa64d7ca},
   {"def default_instance() -> Self ref const", bw_CompleteInstanceRequest_default_instance_e569d598},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_CompleteInstanceRequest_Swap_fce69d79},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_CompleteInstanceRequest_Swap_fce69d79},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
       bw_CompleteInstanceRequest_UnsafeArenaSwap_269e3afa},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_CompleteInstanceRequest_New_5d52ac19},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_CompleteInstanceRequest_CopyFrom_c887b809},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_CompleteInstanceRequest_CopyFrom_c87dd503},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_CompleteInstanceRequest_MergeFrom_cb8c28a8},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_CompleteInstanceRequest_MergeFrom_c191eaaf},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_CompleteInstanceRequest_CopyFrom_c887b809},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_CompleteInstanceRequest_CopyFrom_c87dd503},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_CompleteInstanceRequest_MergeFrom_cb8c28a8},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_CompleteInstanceRequest_MergeFrom_c191eaaf},
   {"method IsInitialized(self: Self ref const) -> bool", bw_CompleteInstanceRequest_IsInitialized_bf36242e},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_CompleteInstanceRequest_Clear_3eab9654},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_CompleteInstanceRequest_ByteSizeLong_e4f2f167},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_CompleteInstanceRequest_Clear_3eab9654},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_CompleteInstanceRequest_ByteSizeLong_e4f2f167},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_CompleteInstanceRequest_GetCachedSize_56a7f77b},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CompleteInstanceRequest_GetMetadata_e91d56ac},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_CompleteInstanceRequest_GetMetadata_e91d56ac},
   {"method subdiv_offset_size(self: Self ref const) -> i32", bw_CompleteInstanceRequest_subdiv_offset_size_759fbf17},
   {"method clear_subdiv_offset(self: Self ref)", bw_CompleteInstanceRequest_clear_subdiv_offset_c58764cf},
   {"method subdiv_offset(self: Self ref const, index: i32) -> i32", bw_CompleteInstanceRequest_subdiv_offset_2f7dea6f},
   {"method subdiv_offset(self: Self ref const) -> google::protobuf::RepeatedField<int> ref const",
       bw_CompleteInstanceRequest_subdiv_offset_4e786f45},
   {"method set_subdiv_offset(self: Self ref, index: i32, value: i32)", bw_CompleteInstanceRequest_set_subdiv_offset_4a1dfbd6},
-  {"method add_subdiv_offset(self: Self ref, value: i32)", bw_CompleteInstanceRequest_add_subdiv_offset_6473a9db},
+  {"method add_subdiv_offset(self: Self ref, value: i32) | may_wait", bw_CompleteInstanceRequest_add_subdiv_offset_6473a9db},
   {"method mutable_subdiv_offset(self: Self ref) -> google::protobuf::RepeatedField<int> ptr",
       bw_CompleteInstanceRequest_mutable_subdiv_offset_8be8c0b5},
-  {"method clear_name(self: Self ref)", bw_CompleteInstanceRequest_clear_name_90e2a962},
+  {"method clear_name(self: Self ref) | may_wait", bw_CompleteInstanceRequest_clear_name_90e2a962},
   {"method name(self: Self ref const) -> string ref const", bw_CompleteInstanceRequest_name_a0ba4796},
-  {"method mutable_name(self: Self ref) -> string ptr", bw_CompleteInstanceRequest_mutable_name_4e0b2046},
-  {"method release_name(self: Self ref invalidates) -> string ptr owned", bw_CompleteInstanceRequest_release_name_dd37c5d8},
-  {"method set_allocated_name(self: Self ref invalidates, value: string ptr)", bw_CompleteInstanceRequest_set_allocated_name_ddf93080},
-  {"method clear_device_type(self: Self ref)", bw_CompleteInstanceRequest_clear_device_type_05fbc07c},
+  {"method mutable_name(self: Self ref) -> string ptr | may_wait", bw_CompleteInstanceRequest_mutable_name_4e0b2046},
+  {"method release_name(self: Self ref invalidates) -> string ptr owned | may_wait", bw_CompleteInstanceRequest_release_name_dd37c5d8},
+  {"method set_allocated_name(self: Self ref invalidates, value: string ptr) | may_wait",
+      bw_CompleteInstanceRequest_set_allocated_name_ddf93080},
+  {"method clear_device_type(self: Self ref) | may_wait", bw_CompleteInstanceRequest_clear_device_type_05fbc07c},
   {"method device_type(self: Self ref const) -> string ref const", bw_CompleteInstanceRequest_device_type_ac5c664e},
-  {"method mutable_device_type(self: Self ref) -> string ptr", bw_CompleteInstanceRequest_mutable_device_type_811a2f62},
-  {"method release_device_type(self: Self ref invalidates) -> string ptr owned", bw_CompleteInstanceRequest_release_device_type_e72c6545},
-  {"method set_allocated_device_type(self: Self ref invalidates, value: string ptr)",
+  {"method mutable_device_type(self: Self ref) -> string ptr | may_wait", bw_CompleteInstanceRequest_mutable_device_type_811a2f62},
+  {"method release_device_type(self: Self ref invalidates) -> string ptr owned | may_wait",
+      bw_CompleteInstanceRequest_release_device_type_e72c6545},
+  {"method set_allocated_device_type(self: Self ref invalidates, value: string ptr) | may_wait",
       bw_CompleteInstanceRequest_set_allocated_device_type_f2da7b44},
-  {"method clear_device(self: Self ref)", bw_CompleteInstanceRequest_clear_device_565e0670},
+  {"method clear_device(self: Self ref) | may_wait", bw_CompleteInstanceRequest_clear_device_565e0670},
   {"method device(self: Self ref const) -> string ref const", bw_CompleteInstanceRequest_device_1109503e},
-  {"method mutable_device(self: Self ref) -> string ptr", bw_CompleteInstanceRequest_mutable_device_9c2ba738},
-  {"method release_device(self: Self ref invalidates) -> string ptr owned", bw_CompleteInstanceRequest_release_device_b8d607b4},
-  {"method set_allocated_device(self: Self ref invalidates, value: string ptr)", bw_CompleteInstanceRequest_set_allocated_device_7ac796da},
+  {"method mutable_device(self: Self ref) -> string ptr | may_wait", bw_CompleteInstanceRequest_mutable_device_9c2ba738},
+  {"method release_device(self: Self ref invalidates) -> string ptr owned | may_wait", bw_CompleteInstanceRequest_release_device_b8d607b4},
+  {"method set_allocated_device(self: Self ref invalidates, value: string ptr) | may_wait",
+      bw_CompleteInstanceRequest_set_allocated_device_7ac796da},
   {"method has_shape(self: Self ref const) -> bool", bw_CompleteInstanceRequest_has_shape_88fcc21d},
-  {"method clear_shape(self: Self ref invalidates)", bw_CompleteInstanceRequest_clear_shape_236f3ac7},
+  {"method clear_shape(self: Self ref invalidates) | may_wait", bw_CompleteInstanceRequest_clear_shape_236f3ac7},
   {"method shape(self: Self ref const) -> TensorShapeProto ref const", bw_CompleteInstanceRequest_shape_612de3d4},
-  {"method release_shape(self: Self ref invalidates) -> TensorShapeProto ptr depends owned",
+  {"method release_shape(self: Self ref invalidates) -> TensorShapeProto ptr depends owned | may_wait",
       bw_CompleteInstanceRequest_release_shape_2e39e75b},
-  {"method mutable_shape(self: Self ref) -> TensorShapeProto ptr", bw_CompleteInstanceRequest_mutable_shape_36eb3bcc},
-  {"method set_allocated_shape(self: Self ref invalidates, value: TensorShapeProto ptr consumed)",
+  {"method mutable_shape(self: Self ref) -> TensorShapeProto ptr | may_wait", bw_CompleteInstanceRequest_mutable_shape_36eb3bcc},
+  {"method set_allocated_shape(self: Self ref invalidates, value: TensorShapeProto ptr consumed) | may_wait",
       bw_CompleteInstanceRequest_set_allocated_shape_6282c7c6},
-  {"method unsafe_arena_set_allocated_shape(self: Self ref invalidates, value: TensorShapeProto ptr consumed)",
+  {"method unsafe_arena_set_allocated_shape(self: Self ref invalidates, value: TensorShapeProto ptr consumed) | may_wait",
       bw_CompleteInstanceRequest_unsafe_arena_set_allocated_shape_3c1350c8},
   {"method unsafe_arena_release_shape(self: Self ref invalidates) -> TensorShapeProto ptr depends owned",
       bw_CompleteInstanceRequest_unsafe_arena_release_shape_f0dbe441},
@@ -2110,9 +2168,9 @@ static constexpr bwrt::Entry bw_CompleteInstanceRequest_table_61f95aa8[] = {
   {"method clear_step_id(self: Self ref)", bw_CompleteInstanceRequest_clear_step_id_83d04c4d},
   {"method step_id(self: Self ref const) -> i64", bw_CompleteInstanceRequest_step_id_e106a83a},
   {"method set_step_id(self: Self ref, value: i64)", bw_CompleteInstanceRequest_set_step_id_29089dea},
-  {"method set_name(self: Self ref, arg: string ref const)", bw_CompleteInstanceRequest_set_name_87788470},
-  {"method set_device_type(self: Self ref, arg: string ref const)", bw_CompleteInstanceRequest_set_device_type_0631d196},
-  {"method set_device(self: Self ref, arg: string ref const)", bw_CompleteInstanceRequest_set_device_4b9be3fc},
+  {"method set_name(self: Self ref, arg: string ref const) | may_wait", bw_CompleteInstanceRequest_set_name_87788470},
+  {"method set_device_type(self: Self ref, arg: string ref const) | may_wait", bw_CompleteInstanceRequest_set_device_type_0631d196},
+  {"method set_device(self: Self ref, arg: string ref const) | may_wait", bw_CompleteInstanceRequest_set_device_4b9be3fc},
   {"constant kIndexInFileMessages() -> i32 | field", bw_CompleteInstanceRequest_constant_kIndexInFileMessages_f546cbaf},
   {"value kSubdivOffsetFieldNumber=9"},
   {"value kNameFieldNumber=1"},
@@ -2126,8 +2184,9 @@ static constexpr bwrt::Entry bw_CompleteInstanceRequest_table_61f95aa8[] = {
   {"value kInstanceKeyFieldNumber=7"},
   {"value kIsSourceFieldNumber=11"},
   {"value kStepIdFieldNumber=12"},
-  {"def InitAsDefaultInstance()", bw_CompleteInstanceRequest_InitAsDefaultInstance_3416f34a},
+  {"def InitAsDefaultInstance() | may_wait", bw_CompleteInstanceRequest_InitAsDefaultInstance_3416f34a},
   {"def internal_default_instance() -> Self ptr const", bw_CompleteInstanceRequest_internal_default_instance_b9e929a4},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -2283,7 +2342,7 @@ static void bw_CompleteInstanceResponse_GetCachedSize_d81b3e3c(bwrt::Slot* bw_sl
 }
 
 static void bw_CompleteInstanceResponse_GetMetadata_9873611a(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata(
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
       (*static_cast<const ::tensorflow::CompleteInstanceResponse*>(bw_slots[1].p)).GetMetadata());
 }
 
@@ -2324,7 +2383,7 @@ static void bw_CompleteInstanceResponse_internal_default_instance_5b45ca49(bwrt:
 }
 
 static constexpr bwrt::Entry bw_CompleteInstanceResponse_table_3e4510f2[] = {
-  {"class CompleteInstanceResponse | mutates virtual_destructor pointer_api"},
+  {"class CompleteInstanceResponse | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_CompleteInstanceResponse_type_a1b5c827},
   {"@destroy", bw_CompleteInstanceResponse_destroy_9aa631dd},
   {"@copy", bw_CompleteInstanceResponse_copy_e070d6ab},
@@ -2333,32 +2392,37 @@ static constexpr bwrt::Entry bw_CompleteInstanceResponse_table_3e4510f2[] = {
   {"@destroy_array", bw_CompleteInstanceResponse_destroy_array_0c8da07e},
   {"@dynamic", bw_CompleteInstanceResponse_dynamic_914a0f70},
   {"@base protobuf.Message", bw_CompleteInstanceResponse_base_f8d12836},
-  {"init __init__(from_: Self ref const)", bw_CompleteInstanceResponse_init_8bf8bc47},
-  {"init __init__()", bw_CompleteInstanceResponse_init_b978c7ef},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_CompleteInstanceResponse_assign_6df1aa09},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_CompleteInstanceResponse_move_assign_e40b89ea},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const",
+  {"init __init__(from_: Self ref const) | may_wait", bw_CompleteInstanceResponse_init_8bf8bc47},
+  {"init __init__() | may_wait", bw_CompleteInstanceResponse_init_b978c7ef},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_CompleteInstanceResponse_assign_6df1aa09},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_CompleteInstanceResponse_move_assign_e40b89ea},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
       bw_CompleteInstanceResponse_unknown_fields_215eaedd},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr",
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
       bw_CompleteInstanceResponse_mutable_unknown_fields_fbcd9644},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_CompleteInstanceResponse_descriptor_49a518d5},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CompleteInstanceResponse_GetDescriptor_c8bc4a64},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_CompleteInstanceResponse_GetReflection_e8541148},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_CompleteInstanceResponse_descriptor_49a518d5},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_CompleteInstanceResponse_GetDescriptor_c8bc4a64},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_CompleteInstanceResponse_GetReflection_e8541148},
   {"def default_instance() -> Self ref const", bw_CompleteInstanceResponse_default_instance_6d60c1f0},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_CompleteInstanceResponse_Swap_e6f26986},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_CompleteInstanceResponse_Swap_e6f26986},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
       bw_CompleteInstanceResponse_UnsafeArenaSwap_0992771a},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_CompleteInstanceResponse_New_cca85254},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_CompleteInstanceResponse_CopyFrom_37565809},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_CompleteInstanceResponse_CopyFrom_1b55ca36},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_CompleteInstanceResponse_MergeFrom_74d80091},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_CompleteInstanceResponse_MergeFrom_ca65288b},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_CompleteInstanceResponse_CopyFrom_37565809},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_CompleteInstanceResponse_CopyFrom_1b55ca36},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_CompleteInstanceResponse_MergeFrom_74d80091},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_CompleteInstanceResponse_MergeFrom_ca65288b},
   {"method IsInitialized(self: Self ref const) -> bool", bw_CompleteInstanceResponse_IsInitialized_5f8b1886},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_CompleteInstanceResponse_Clear_c62c2e98},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_CompleteInstanceResponse_ByteSizeLong_075d05d6},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_CompleteInstanceResponse_Clear_c62c2e98},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_CompleteInstanceResponse_ByteSizeLong_075d05d6},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_CompleteInstanceResponse_GetCachedSize_d81b3e3c},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CompleteInstanceResponse_GetMetadata_9873611a},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_CompleteInstanceResponse_GetMetadata_9873611a},
   {"method clear_instance_key(self: Self ref)", bw_CompleteInstanceResponse_clear_instance_key_4ee97b57},
   {"method instance_key(self: Self ref const) -> i32", bw_CompleteInstanceResponse_instance_key_7709ec0e},
   {"method set_instance_key(self: Self ref, value: i32)", bw_CompleteInstanceResponse_set_instance_key_62ae0258},
@@ -2368,8 +2432,9 @@ static constexpr bwrt::Entry bw_CompleteInstanceResponse_table_3e4510f2[] = {
   {"constant kIndexInFileMessages() -> i32 | field", bw_CompleteInstanceResponse_constant_kIndexInFileMessages_414c2113},
   {"value kInstanceKeyFieldNumber=1"},
   {"value kSourceRankFieldNumber=2"},
-  {"def InitAsDefaultInstance()", bw_CompleteInstanceResponse_InitAsDefaultInstance_9326e9b2},
+  {"def InitAsDefaultInstance() | may_wait", bw_CompleteInstanceResponse_InitAsDefaultInstance_9326e9b2},
   {"def internal_default_instance() -> Self ptr const", bw_CompleteInstanceResponse_internal_default_instance_5b45ca49},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -2527,7 +2592,7 @@ static void bw_CreateWorkerSessionRequest_GetCachedSize_5909048e(bwrt::Slot* bw_
 }
 
 static void bw_CreateWorkerSessionRequest_GetMetadata_95093aef(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata(
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
       (*static_cast<const ::tensorflow::CreateWorkerSessionRequest*>(bw_slots[1].p)).GetMetadata());
 }
 
@@ -2701,7 +2766,7 @@ static void bw_CreateWorkerSessionRequest_internal_default_instance_25691b88(bwr
 }
 
 static constexpr bwrt::Entry bw_CreateWorkerSessionRequest_table_ab1b74f7[] = {
-  {"class CreateWorkerSessionRequest | mutates virtual_destructor pointer_api"},
+  {"class CreateWorkerSessionRequest | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_CreateWorkerSessionRequest_type_55fd05e4},
   {"@destroy", bw_CreateWorkerSessionRequest_destroy_0f1c7991},
   {"@copy", bw_CreateWorkerSessionRequest_copy_14381b68},
@@ -2710,35 +2775,41 @@ static constexpr bwrt::Entry bw_CreateWorkerSessionRequest_table_ab1b74f7[] = {
   {"@destroy_array", bw_CreateWorkerSessionRequest_destroy_array_9583ad04},
   {"@dynamic", bw_CreateWorkerSessionRequest_dynamic_04f0473c},
   {"@base protobuf.Message", bw_CreateWorkerSessionRequest_base_732fa4c2},
-  {"init __init__(from_: Self ref const)", bw_CreateWorkerSessionRequest_init_b54a5556},
-  {"init __init__()", bw_CreateWorkerSessionRequest_init_27eb18c7},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_CreateWorkerSessionRequest_assign_13a5cb38},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_CreateWorkerSessionRequest_move_assign_3d2b697e},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const",
+  {"init __init__(from_: Self ref const) | may_wait", bw_CreateWorkerSessionRequest_init_b54a5556},
+  {"init __init__() | may_wait", bw_CreateWorkerSessionRequest_init_27eb18c7},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait",
+      bw_CreateWorkerSessionRequest_assign_13a5cb38},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_CreateWorkerSessionRequest_move_assign_3d2b697e},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
       bw_CreateWorkerSessionRequest_unknown_fields_03c4457b},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr",
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
       bw_CreateWorkerSessionRequest_mutable_unknown_fields_7fd641e1},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_CreateWorkerSessionRequest_descriptor_8ec8529a},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CreateWorkerSessionRequest_GetDescriptor_04400a0c},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_CreateWorkerSessionRequest_GetReflection_163ca892},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_CreateWorkerSessionRequest_descriptor_8ec8529a},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_CreateWorkerSessionRequest_GetDescriptor_04400a0c},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_CreateWorkerSessionRequest_GetReflection_163ca892},
   {"def default_instance() -> Self ref const", bw_CreateWorkerSessionRequest_default_instance_e9fd0f04},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_CreateWorkerSessionRequest_Swap_c5c150a1},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_CreateWorkerSessionRequest_Swap_c5c150a1},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
       bw_CreateWorkerSessionRequest_UnsafeArenaSwap_eec74e05},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_CreateWorkerSessionRequest_New_d343248c},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_CreateWorkerSessionRequest_CopyFrom_149c4538},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_CreateWorkerSessionRequest_CopyFrom_ae91cbe6},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_CreateWorkerSessionRequest_MergeFrom_60f417a2},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_CreateWorkerSessionRequest_MergeFrom_7e485ceb},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_CreateWorkerSessionRequest_CopyFrom_149c4538},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_CreateWorkerSessionRequest_CopyFrom_ae91cbe6},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_CreateWorkerSessionRequest_MergeFrom_60f417a2},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_CreateWorkerSessionRequest_MergeFrom_7e485ceb},
   {"method IsInitialized(self: Self ref const) -> bool", bw_CreateWorkerSessionRequest_IsInitialized_fa735b99},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_CreateWorkerSessionRequest_Clear_d3ba4f34},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_CreateWorkerSessionRequest_ByteSizeLong_54396918},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_CreateWorkerSessionRequest_Clear_d3ba4f34},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_CreateWorkerSessionRequest_ByteSizeLong_54396918},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_CreateWorkerSessionRequest_GetCachedSize_5909048e},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CreateWorkerSessionRequest_GetMetadata_95093aef},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_CreateWorkerSessionRequest_GetMetadata_95093aef},
   {"method cluster_device_attributes_size(self: Self ref const) -> i32",
       bw_CreateWorkerSessionRequest_cluster_device_attributes_size_24bc7986},
-  {"method clear_cluster_device_attributes(self: Self ref invalidates)",
+  {"method clear_cluster_device_attributes(self: Self ref invalidates) | may_wait",
       bw_CreateWorkerSessionRequest_clear_cluster_device_attributes_a0ca01b2},
   {"method mutable_cluster_device_attributes(self: Self ref, index: i32) -> DeviceAttributes ptr",
       bw_CreateWorkerSessionRequest_mutable_cluster_device_attributes_e8083ad5},
@@ -2749,31 +2820,31 @@ static constexpr bwrt::Entry bw_CreateWorkerSessionRequest_table_ab1b74f7[] = {
   {"method cluster_device_attributes(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes> ref const",
       bw_CreateWorkerSessionRequest_cluster_device_attributes_026f23cc},
   {"method add_cluster_device_attributes(self: Self ref moves fields=tensorflow::CreateWorkerSessionRequest::_impl_ "
-      "inferred='tensorflow::CreateWorkerSessionRequest::add_cluster_device_attributes/self.moves') -> DeviceAttributes ptr deletable",
-      bw_CreateWorkerSessionRequest_add_cluster_device_attributes_b32d113b},
-  {"method clear_session_handle(self: Self ref)", bw_CreateWorkerSessionRequest_clear_session_handle_6225eacf},
+      "inferred='tensorflow::CreateWorkerSessionRequest::add_cluster_device_attributes/self.moves') -> DeviceAttributes ptr deletable | "
+      "may_wait", bw_CreateWorkerSessionRequest_add_cluster_device_attributes_b32d113b},
+  {"method clear_session_handle(self: Self ref) | may_wait", bw_CreateWorkerSessionRequest_clear_session_handle_6225eacf},
   {"method session_handle(self: Self ref const) -> string ref const", bw_CreateWorkerSessionRequest_session_handle_9d0a8f90},
-  {"method mutable_session_handle(self: Self ref) -> string ptr", bw_CreateWorkerSessionRequest_mutable_session_handle_d9d2ac63},
-  {"method release_session_handle(self: Self ref invalidates) -> string ptr owned",
+  {"method mutable_session_handle(self: Self ref) -> string ptr | may_wait", bw_CreateWorkerSessionRequest_mutable_session_handle_d9d2ac63},
+  {"method release_session_handle(self: Self ref invalidates) -> string ptr owned | may_wait",
       bw_CreateWorkerSessionRequest_release_session_handle_b6ee6a85},
-  {"method set_allocated_session_handle(self: Self ref invalidates, value: string ptr)",
+  {"method set_allocated_session_handle(self: Self ref invalidates, value: string ptr) | may_wait",
       bw_CreateWorkerSessionRequest_set_allocated_session_handle_d1e467e1},
-  {"method clear_master_task(self: Self ref)", bw_CreateWorkerSessionRequest_clear_master_task_56b5ae47},
+  {"method clear_master_task(self: Self ref) | may_wait", bw_CreateWorkerSessionRequest_clear_master_task_56b5ae47},
   {"method master_task(self: Self ref const) -> string ref const", bw_CreateWorkerSessionRequest_master_task_6b97cfd2},
-  {"method mutable_master_task(self: Self ref) -> string ptr", bw_CreateWorkerSessionRequest_mutable_master_task_9445a3b9},
-  {"method release_master_task(self: Self ref invalidates) -> string ptr owned",
+  {"method mutable_master_task(self: Self ref) -> string ptr | may_wait", bw_CreateWorkerSessionRequest_mutable_master_task_9445a3b9},
+  {"method release_master_task(self: Self ref invalidates) -> string ptr owned | may_wait",
       bw_CreateWorkerSessionRequest_release_master_task_c1757eae},
-  {"method set_allocated_master_task(self: Self ref invalidates, value: string ptr)",
+  {"method set_allocated_master_task(self: Self ref invalidates, value: string ptr) | may_wait",
       bw_CreateWorkerSessionRequest_set_allocated_master_task_58db5786},
   {"method has_server_def(self: Self ref const) -> bool", bw_CreateWorkerSessionRequest_has_server_def_ece8ed56},
-  {"method clear_server_def(self: Self ref invalidates)", bw_CreateWorkerSessionRequest_clear_server_def_a1d8c828},
+  {"method clear_server_def(self: Self ref invalidates) | may_wait", bw_CreateWorkerSessionRequest_clear_server_def_a1d8c828},
   {"method server_def(self: Self ref const) -> ServerDef ref const", bw_CreateWorkerSessionRequest_server_def_85318285},
-  {"method release_server_def(self: Self ref invalidates) -> ServerDef ptr depends owned",
+  {"method release_server_def(self: Self ref invalidates) -> ServerDef ptr depends owned | may_wait",
       bw_CreateWorkerSessionRequest_release_server_def_728b08a5},
-  {"method mutable_server_def(self: Self ref) -> ServerDef ptr", bw_CreateWorkerSessionRequest_mutable_server_def_ba8d1123},
-  {"method set_allocated_server_def(self: Self ref invalidates, value: ServerDef ptr consumed)",
+  {"method mutable_server_def(self: Self ref) -> ServerDef ptr | may_wait", bw_CreateWorkerSessionRequest_mutable_server_def_ba8d1123},
+  {"method set_allocated_server_def(self: Self ref invalidates, value: ServerDef ptr consumed) | may_wait",
       bw_CreateWorkerSessionRequest_set_allocated_server_def_051046ae},
-  {"method unsafe_arena_set_allocated_server_def(self: Self ref invalidates, value: ServerDef ptr consumed)",
+  {"method unsafe_arena_set_allocated_server_def(self: Self ref invalidates, value: ServerDef ptr consumed) | may_wait",
       bw_CreateWorkerSessionRequest_unsafe_arena_set_allocated_server_def_a135c28f},
   {"method unsafe_arena_release_server_def(self: Self ref invalidates) -> ServerDef ptr depends owned",
       bw_CreateWorkerSessionRequest_unsafe_arena_release_server_def_c8e30754},
@@ -2783,8 +2854,9 @@ static constexpr bwrt::Entry bw_CreateWorkerSessionRequest_table_ab1b74f7[] = {
   {"method clear_isolate_session_state(self: Self ref)", bw_CreateWorkerSessionRequest_clear_isolate_session_state_f12f39f8},
   {"method isolate_session_state(self: Self ref const) -> bool", bw_CreateWorkerSessionRequest_isolate_session_state_3b87a037},
   {"method set_isolate_session_state(self: Self ref, value: bool)", bw_CreateWorkerSessionRequest_set_isolate_session_state_c7301ee3},
-  {"method set_session_handle(self: Self ref, arg: string ref const)", bw_CreateWorkerSessionRequest_set_session_handle_8978eb6c},
-  {"method set_master_task(self: Self ref, arg: string ref const)", bw_CreateWorkerSessionRequest_set_master_task_8a99b574},
+  {"method set_session_handle(self: Self ref, arg: string ref const) | may_wait",
+      bw_CreateWorkerSessionRequest_set_session_handle_8978eb6c},
+  {"method set_master_task(self: Self ref, arg: string ref const) | may_wait", bw_CreateWorkerSessionRequest_set_master_task_8a99b574},
   {"constant kIndexInFileMessages() -> i32 | field", bw_CreateWorkerSessionRequest_constant_kIndexInFileMessages_416b4607},
   {"value kClusterDeviceAttributesFieldNumber=4"},
   {"value kSessionHandleFieldNumber=1"},
@@ -2792,8 +2864,9 @@ static constexpr bwrt::Entry bw_CreateWorkerSessionRequest_table_ab1b74f7[] = {
   {"value kServerDefFieldNumber=2"},
   {"value kMasterIncarnationFieldNumber=6"},
   {"value kIsolateSessionStateFieldNumber=3"},
-  {"def InitAsDefaultInstance()", bw_CreateWorkerSessionRequest_InitAsDefaultInstance_d67e1e00},
+  {"def InitAsDefaultInstance() | may_wait", bw_CreateWorkerSessionRequest_InitAsDefaultInstance_d67e1e00},
   {"def internal_default_instance() -> Self ptr const", bw_CreateWorkerSessionRequest_internal_default_instance_25691b88},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -2939,7 +3012,7 @@ static void bw_CreateWorkerSessionResponse_IsInitialized_aa75b071(bwrt::Slot* bw
 }
 
 static void bw_CreateWorkerSessionResponse_GetMetadata_b0f30a41(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata(
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
       (*static_cast<const ::tensorflow::CreateWorkerSessionResponse*>(bw_slots[1].p)).GetMetadata());
 }
 
@@ -2957,7 +3030,7 @@ static void bw_CreateWorkerSessionResponse_internal_default_instance_1309c245(bw
 }
 
 static constexpr bwrt::Entry bw_CreateWorkerSessionResponse_table_c55bbeb9[] = {
-  {"class CreateWorkerSessionResponse | mutates virtual_destructor pointer_api"},
+  {"class CreateWorkerSessionResponse | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_CreateWorkerSessionResponse_type_000d5bd5},
   {"@destroy", bw_CreateWorkerSessionResponse_destroy_b33074a5},
   {"@copy", bw_CreateWorkerSessionResponse_copy_41c84559},
@@ -2966,32 +3039,40 @@ static constexpr bwrt::Entry bw_CreateWorkerSessionResponse_table_c55bbeb9[] = {
   {"@destroy_array", bw_CreateWorkerSessionResponse_destroy_array_d4583bfc},
   {"@dynamic", bw_CreateWorkerSessionResponse_dynamic_b8dc4a08},
   {"@base protobuf.internal.ZeroFieldsBase", bw_CreateWorkerSessionResponse_base_aa6d9b93},
-  {"init __init__(from_: Self ref const)", bw_CreateWorkerSessionResponse_init_40995546},
-  {"init __init__()", bw_CreateWorkerSessionResponse_init_335d6bb5},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_CreateWorkerSessionResponse_assign_d9bc710f},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_CreateWorkerSessionResponse_move_assign_9697094f},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const",
+  {"init __init__(from_: Self ref const) | may_wait", bw_CreateWorkerSessionResponse_init_40995546},
+  {"init __init__() | may_wait", bw_CreateWorkerSessionResponse_init_335d6bb5},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait",
+      bw_CreateWorkerSessionResponse_assign_d9bc710f},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_CreateWorkerSessionResponse_move_assign_9697094f},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
       bw_CreateWorkerSessionResponse_unknown_fields_b7e499e4},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr",
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
       bw_CreateWorkerSessionResponse_mutable_unknown_fields_6b5d4159},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_CreateWorkerSessionResponse_descriptor_bb0fe356},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CreateWorkerSessionResponse_GetDescriptor_75047b43},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_CreateWorkerSessionResponse_GetReflection_6988fc8c},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_CreateWorkerSessionResponse_descriptor_bb0fe356},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_CreateWorkerSessionResponse_GetDescriptor_75047b43},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_CreateWorkerSessionResponse_GetReflection_6988fc8c},
   {"def default_instance() -> Self ref const", bw_CreateWorkerSessionResponse_default_instance_f714cff3},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_CreateWorkerSessionResponse_Swap_c8fec767},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
+      bw_CreateWorkerSessionResponse_Swap_c8fec767},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
       bw_CreateWorkerSessionResponse_UnsafeArenaSwap_c76494bb},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_CreateWorkerSessionResponse_New_4ecf6165},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_CreateWorkerSessionResponse_CopyFrom_37940c6b},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_CreateWorkerSessionResponse_CopyFrom_76f25b10},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_CreateWorkerSessionResponse_MergeFrom_3cee1253},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_CreateWorkerSessionResponse_MergeFrom_2d69ba44},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_CreateWorkerSessionResponse_CopyFrom_37940c6b},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_CreateWorkerSessionResponse_CopyFrom_76f25b10},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_CreateWorkerSessionResponse_MergeFrom_3cee1253},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_CreateWorkerSessionResponse_MergeFrom_2d69ba44},
   {"method IsInitialized(self: Self ref const) -> bool", bw_CreateWorkerSessionResponse_IsInitialized_aa75b071},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CreateWorkerSessionResponse_GetMetadata_b0f30a41},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_CreateWorkerSessionResponse_GetMetadata_b0f30a41},
   {"constant kIndexInFileMessages() -> i32 | field", bw_CreateWorkerSessionResponse_constant_kIndexInFileMessages_a780ef33},
-  {"def InitAsDefaultInstance()", bw_CreateWorkerSessionResponse_InitAsDefaultInstance_ad02fe4c},
+  {"def InitAsDefaultInstance() | may_wait", bw_CreateWorkerSessionResponse_InitAsDefaultInstance_ad02fe4c},
   {"def internal_default_instance() -> Self ptr const", bw_CreateWorkerSessionResponse_internal_default_instance_1309c245},
+  {"skipped InternalGenerateClassData_="},
   {},
 };
 
@@ -3149,7 +3230,7 @@ static void bw_DeleteWorkerSessionRequest_GetCachedSize_f75ac92c(bwrt::Slot* bw_
 }
 
 static void bw_DeleteWorkerSessionRequest_GetMetadata_12e0be95(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata(
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
       (*static_cast<const ::tensorflow::DeleteWorkerSessionRequest*>(bw_slots[1].p)).GetMetadata());
 }
 
@@ -3193,7 +3274,7 @@ static void bw_DeleteWorkerSessionRequest_internal_default_instance_1507fa90(bwr
 }
 
 static constexpr bwrt::Entry bw_DeleteWorkerSessionRequest_table_288039a9[] = {
-  {"class DeleteWorkerSessionRequest | mutates virtual_destructor pointer_api"},
+  {"class DeleteWorkerSessionRequest | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_DeleteWorkerSessionRequest_type_78d99f8e},
   {"@destroy", bw_DeleteWorkerSessionRequest_destroy_fdf1b10b},
   {"@copy", bw_DeleteWorkerSessionRequest_copy_391c8102},
@@ -3202,44 +3283,52 @@ static constexpr bwrt::Entry bw_DeleteWorkerSessionRequest_table_288039a9[] = {
   {"@destroy_array", bw_DeleteWorkerSessionRequest_destroy_array_624e0560},
   {"@dynamic", bw_DeleteWorkerSessionRequest_dynamic_f61d8fa6},
   {"@base protobuf.Message", bw_DeleteWorkerSessionRequest_base_f3ad5dc3},
-  {"init __init__(from_: Self ref const)", bw_DeleteWorkerSessionRequest_init_fd121a28},
-  {"init __init__()", bw_DeleteWorkerSessionRequest_init_e0ccc28f},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_DeleteWorkerSessionRequest_assign_d4fe7aab},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_DeleteWorkerSessionRequest_move_assign_8082491a},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const",
+  {"init __init__(from_: Self ref const) | may_wait", bw_DeleteWorkerSessionRequest_init_fd121a28},
+  {"init __init__() | may_wait", bw_DeleteWorkerSessionRequest_init_e0ccc28f},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait",
+      bw_DeleteWorkerSessionRequest_assign_d4fe7aab},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_DeleteWorkerSessionRequest_move_assign_8082491a},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
       bw_DeleteWorkerSessionRequest_unknown_fields_6050a27a},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr",
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
       bw_DeleteWorkerSessionRequest_mutable_unknown_fields_d4fdb0a8},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_DeleteWorkerSessionRequest_descriptor_93003743},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_DeleteWorkerSessionRequest_GetDescriptor_38dfa9a6},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_DeleteWorkerSessionRequest_GetReflection_2aa30b38},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_DeleteWorkerSessionRequest_descriptor_93003743},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_DeleteWorkerSessionRequest_GetDescriptor_38dfa9a6},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_DeleteWorkerSessionRequest_GetReflection_2aa30b38},
   {"def default_instance() -> Self ref const", bw_DeleteWorkerSessionRequest_default_instance_ffcf15ad},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_DeleteWorkerSessionRequest_Swap_1b62bed5},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_DeleteWorkerSessionRequest_Swap_1b62bed5},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
       bw_DeleteWorkerSessionRequest_UnsafeArenaSwap_b74a31b3},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_DeleteWorkerSessionRequest_New_7956f927},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_DeleteWorkerSessionRequest_CopyFrom_cc70b670},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_DeleteWorkerSessionRequest_CopyFrom_66707672},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_DeleteWorkerSessionRequest_MergeFrom_5f4c1bba},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_DeleteWorkerSessionRequest_MergeFrom_2f098bd1},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_DeleteWorkerSessionRequest_CopyFrom_cc70b670},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_DeleteWorkerSessionRequest_CopyFrom_66707672},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_DeleteWorkerSessionRequest_MergeFrom_5f4c1bba},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_DeleteWorkerSessionRequest_MergeFrom_2f098bd1},
   {"method IsInitialized(self: Self ref const) -> bool", bw_DeleteWorkerSessionRequest_IsInitialized_5420963b},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_DeleteWorkerSessionRequest_Clear_5c571dac},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_DeleteWorkerSessionRequest_ByteSizeLong_9c3973da},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_DeleteWorkerSessionRequest_Clear_5c571dac},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_DeleteWorkerSessionRequest_ByteSizeLong_9c3973da},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_DeleteWorkerSessionRequest_GetCachedSize_f75ac92c},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_DeleteWorkerSessionRequest_GetMetadata_12e0be95},
-  {"method clear_session_handle(self: Self ref)", bw_DeleteWorkerSessionRequest_clear_session_handle_4996a081},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_DeleteWorkerSessionRequest_GetMetadata_12e0be95},
+  {"method clear_session_handle(self: Self ref) | may_wait", bw_DeleteWorkerSessionRequest_clear_session_handle_4996a081},
   {"method session_handle(self: Self ref const) -> string ref const", bw_DeleteWorkerSessionRequest_session_handle_fe9e6891},
-  {"method mutable_session_handle(self: Self ref) -> string ptr", bw_DeleteWorkerSessionRequest_mutable_session_handle_72f95d2a},
-  {"method release_session_handle(self: Self ref invalidates) -> string ptr owned",
+  {"method mutable_session_handle(self: Self ref) -> string ptr | may_wait", bw_DeleteWorkerSessionRequest_mutable_session_handle_72f95d2a},
+  {"method release_session_handle(self: Self ref invalidates) -> string ptr owned | may_wait",
       bw_DeleteWorkerSessionRequest_release_session_handle_1dc59bcc},
-  {"method set_allocated_session_handle(self: Self ref invalidates, value: string ptr)",
+  {"method set_allocated_session_handle(self: Self ref invalidates, value: string ptr) | may_wait",
       bw_DeleteWorkerSessionRequest_set_allocated_session_handle_73862d32},
-  {"method set_session_handle(self: Self ref, arg: string ref const)", bw_DeleteWorkerSessionRequest_set_session_handle_a7e25307},
+  {"method set_session_handle(self: Self ref, arg: string ref const) | may_wait",
+      bw_DeleteWorkerSessionRequest_set_session_handle_a7e25307},
   {"constant kIndexInFileMessages() -> i32 | field", bw_DeleteWorkerSessionRequest_constant_kIndexInFileMessages_37200e33},
   {"value kSessionHandleFieldNumber=1"},
-  {"def InitAsDefaultInstance()", bw_DeleteWorkerSessionRequest_InitAsDefaultInstance_94792f4b},
+  {"def InitAsDefaultInstance() | may_wait", bw_DeleteWorkerSessionRequest_InitAsDefaultInstance_94792f4b},
   {"def internal_default_instance() -> Self ptr const", bw_DeleteWorkerSessionRequest_internal_default_instance_1507fa90},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -3385,7 +3474,7 @@ static void bw_DeleteWorkerSessionResponse_IsInitialized_c9e15770(bwrt::Slot* bw
 }
 
 static void bw_DeleteWorkerSessionResponse_GetMetadata_78f31083(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata(
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
       (*static_cast<const ::tensorflow::DeleteWorkerSessionResponse*>(bw_slots[1].p)).GetMetadata());
 }
 
@@ -3403,7 +3492,7 @@ static void bw_DeleteWorkerSessionResponse_internal_default_instance_ccbd0c53(bw
 }
 
 static constexpr bwrt::Entry bw_DeleteWorkerSessionResponse_table_490b5907[] = {
-  {"class DeleteWorkerSessionResponse | mutates virtual_destructor pointer_api"},
+  {"class DeleteWorkerSessionResponse | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_DeleteWorkerSessionResponse_type_ad47f709},
   {"@destroy", bw_DeleteWorkerSessionResponse_destroy_a318e337},
   {"@copy", bw_DeleteWorkerSessionResponse_copy_ec82e985},
@@ -3412,32 +3501,40 @@ static constexpr bwrt::Entry bw_DeleteWorkerSessionResponse_table_490b5907[] = {
   {"@destroy_array", bw_DeleteWorkerSessionResponse_destroy_array_9e705315},
   {"@dynamic", bw_DeleteWorkerSessionResponse_dynamic_a8f4dd9a},
   {"@base protobuf.internal.ZeroFieldsBase", bw_DeleteWorkerSessionResponse_base_1659ae2b},
-  {"init __init__(from_: Self ref const)", bw_DeleteWorkerSessionResponse_init_0f10e2aa},
-  {"init __init__()", bw_DeleteWorkerSessionResponse_init_a4061b0a},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_DeleteWorkerSessionResponse_assign_350e520a},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_DeleteWorkerSessionResponse_move_assign_27234d4a},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const",
+  {"init __init__(from_: Self ref const) | may_wait", bw_DeleteWorkerSessionResponse_init_0f10e2aa},
+  {"init __init__() | may_wait", bw_DeleteWorkerSessionResponse_init_a4061b0a},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait",
+      bw_DeleteWorkerSessionResponse_assign_350e520a},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_DeleteWorkerSessionResponse_move_assign_27234d4a},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
       bw_DeleteWorkerSessionResponse_unknown_fields_b13f3876},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr",
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
       bw_DeleteWorkerSessionResponse_mutable_unknown_fields_b77d7f35},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_DeleteWorkerSessionResponse_descriptor_6bc8d592},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_DeleteWorkerSessionResponse_GetDescriptor_9c44a83a},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_DeleteWorkerSessionResponse_GetReflection_80c82ff5},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_DeleteWorkerSessionResponse_descriptor_6bc8d592},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_DeleteWorkerSessionResponse_GetDescriptor_9c44a83a},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_DeleteWorkerSessionResponse_GetReflection_80c82ff5},
   {"def default_instance() -> Self ref const", bw_DeleteWorkerSessionResponse_default_instance_12af148f},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_DeleteWorkerSessionResponse_Swap_e856bf5c},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
+      bw_DeleteWorkerSessionResponse_Swap_e856bf5c},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
       bw_DeleteWorkerSessionResponse_UnsafeArenaSwap_2f99be0a},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_DeleteWorkerSessionResponse_New_826c3a08},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_DeleteWorkerSessionResponse_CopyFrom_24c72c31},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_DeleteWorkerSessionResponse_CopyFrom_27b38c2a},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_DeleteWorkerSessionResponse_MergeFrom_5554a6f8},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_DeleteWorkerSessionResponse_MergeFrom_aa56f891},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_DeleteWorkerSessionResponse_CopyFrom_24c72c31},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_DeleteWorkerSessionResponse_CopyFrom_27b38c2a},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_DeleteWorkerSessionResponse_MergeFrom_5554a6f8},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_DeleteWorkerSessionResponse_MergeFrom_aa56f891},
   {"method IsInitialized(self: Self ref const) -> bool", bw_DeleteWorkerSessionResponse_IsInitialized_c9e15770},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_DeleteWorkerSessionResponse_GetMetadata_78f31083},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_DeleteWorkerSessionResponse_GetMetadata_78f31083},
   {"constant kIndexInFileMessages() -> i32 | field", bw_DeleteWorkerSessionResponse_constant_kIndexInFileMessages_ce50ea39},
-  {"def InitAsDefaultInstance()", bw_DeleteWorkerSessionResponse_InitAsDefaultInstance_65f39e70},
+  {"def InitAsDefaultInstance() | may_wait", bw_DeleteWorkerSessionResponse_InitAsDefaultInstance_65f39e70},
   {"def internal_default_instance() -> Self ptr const", bw_DeleteWorkerSessionResponse_internal_default_instance_ccbd0c53},
+  {"skipped InternalGenerateClassData_="},
   {},
 };
 
@@ -3592,7 +3689,7 @@ static void bw_DeregisterGraphRequest_GetCachedSize_d8da0520(bwrt::Slot* bw_slot
 }
 
 static void bw_DeregisterGraphRequest_GetMetadata_7cbc3aa6(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata(
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
       (*static_cast<const ::tensorflow::DeregisterGraphRequest*>(bw_slots[1].p)).GetMetadata());
 }
 
@@ -3673,7 +3770,7 @@ static void bw_DeregisterGraphRequest_internal_default_instance_742193b1(bwrt::S
 }
 
 static constexpr bwrt::Entry bw_DeregisterGraphRequest_table_6b59eb5a[] = {
-  {"class DeregisterGraphRequest | mutates virtual_destructor pointer_api"},
+  {"class DeregisterGraphRequest | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_DeregisterGraphRequest_type_bbf55542},
   {"@destroy", bw_DeregisterGraphRequest_destroy_66898dcb},
   {"@copy", bw_DeregisterGraphRequest_copy_fa304bce},
@@ -3682,56 +3779,64 @@ static constexpr bwrt::Entry bw_DeregisterGraphRequest_table_6b59eb5a[] = {
   {"@destroy_array", bw_DeregisterGraphRequest_destroy_array_48ba9131},
   {"@dynamic", bw_DeregisterGraphRequest_dynamic_6d65b366},
   {"@base protobuf.Message", bw_DeregisterGraphRequest_base_82c35252},
-  {"init __init__(from_: Self ref const)", bw_DeregisterGraphRequest_init_615e56b4},
-  {"init __init__()", bw_DeregisterGraphRequest_init_dc93866b},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_DeregisterGraphRequest_assign_772ec2f5},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_DeregisterGraphRequest_move_assign_fbd45103},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_DeregisterGraphRequest_unknown_fields_315ca1c9},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr",
+  {"init __init__(from_: Self ref const) | may_wait", bw_DeregisterGraphRequest_init_615e56b4},
+  {"init __init__() | may_wait", bw_DeregisterGraphRequest_init_dc93866b},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_DeregisterGraphRequest_assign_772ec2f5},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_DeregisterGraphRequest_move_assign_fbd45103},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_DeregisterGraphRequest_unknown_fields_315ca1c9},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
       bw_DeregisterGraphRequest_mutable_unknown_fields_e09ce90d},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_DeregisterGraphRequest_descriptor_fe5fe788},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_DeregisterGraphRequest_GetDescriptor_5b01f723},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_DeregisterGraphRequest_GetReflection_87a8de2e},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_DeregisterGraphRequest_descriptor_fe5fe788},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_DeregisterGraphRequest_GetDescriptor_5b01f723},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_DeregisterGraphRequest_GetReflection_87a8de2e},
   {"def default_instance() -> Self ref const", bw_DeregisterGraphRequest_default_instance_535d47e2},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_DeregisterGraphRequest_Swap_ab26175b},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_DeregisterGraphRequest_Swap_ab26175b},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
       bw_DeregisterGraphRequest_UnsafeArenaSwap_8240cfe8},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_DeregisterGraphRequest_New_ff4a6407},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_DeregisterGraphRequest_CopyFrom_c920828f},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_DeregisterGraphRequest_CopyFrom_66a7ff4d},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_DeregisterGraphRequest_MergeFrom_c58e42e4},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_DeregisterGraphRequest_MergeFrom_49f3337f},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_DeregisterGraphRequest_CopyFrom_c920828f},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_DeregisterGraphRequest_CopyFrom_66a7ff4d},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_DeregisterGraphRequest_MergeFrom_c58e42e4},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_DeregisterGraphRequest_MergeFrom_49f3337f},
   {"method IsInitialized(self: Self ref const) -> bool", bw_DeregisterGraphRequest_IsInitialized_5bb8dee2},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_DeregisterGraphRequest_Clear_ca44a71a},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_DeregisterGraphRequest_ByteSizeLong_d754202a},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_DeregisterGraphRequest_Clear_ca44a71a},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_DeregisterGraphRequest_ByteSizeLong_d754202a},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_DeregisterGraphRequest_GetCachedSize_d8da0520},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_DeregisterGraphRequest_GetMetadata_7cbc3aa6},
-  {"method clear_graph_handle(self: Self ref)", bw_DeregisterGraphRequest_clear_graph_handle_f2e4ae3c},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_DeregisterGraphRequest_GetMetadata_7cbc3aa6},
+  {"method clear_graph_handle(self: Self ref) | may_wait", bw_DeregisterGraphRequest_clear_graph_handle_f2e4ae3c},
   {"method graph_handle(self: Self ref const) -> string ref const", bw_DeregisterGraphRequest_graph_handle_6a22268f},
-  {"method mutable_graph_handle(self: Self ref) -> string ptr", bw_DeregisterGraphRequest_mutable_graph_handle_70eadb9c},
-  {"method release_graph_handle(self: Self ref invalidates) -> string ptr owned", bw_DeregisterGraphRequest_release_graph_handle_d58658bd},
-  {"method set_allocated_graph_handle(self: Self ref invalidates, value: string ptr)",
+  {"method mutable_graph_handle(self: Self ref) -> string ptr | may_wait", bw_DeregisterGraphRequest_mutable_graph_handle_70eadb9c},
+  {"method release_graph_handle(self: Self ref invalidates) -> string ptr owned | may_wait",
+      bw_DeregisterGraphRequest_release_graph_handle_d58658bd},
+  {"method set_allocated_graph_handle(self: Self ref invalidates, value: string ptr) | may_wait",
       bw_DeregisterGraphRequest_set_allocated_graph_handle_bfdd07ef},
-  {"method clear_session_handle(self: Self ref)", bw_DeregisterGraphRequest_clear_session_handle_9d2c3d60},
+  {"method clear_session_handle(self: Self ref) | may_wait", bw_DeregisterGraphRequest_clear_session_handle_9d2c3d60},
   {"method session_handle(self: Self ref const) -> string ref const", bw_DeregisterGraphRequest_session_handle_c0f33f29},
-  {"method mutable_session_handle(self: Self ref) -> string ptr", bw_DeregisterGraphRequest_mutable_session_handle_c96a27c8},
-  {"method release_session_handle(self: Self ref invalidates) -> string ptr owned",
+  {"method mutable_session_handle(self: Self ref) -> string ptr | may_wait", bw_DeregisterGraphRequest_mutable_session_handle_c96a27c8},
+  {"method release_session_handle(self: Self ref invalidates) -> string ptr owned | may_wait",
       bw_DeregisterGraphRequest_release_session_handle_d14abbd4},
-  {"method set_allocated_session_handle(self: Self ref invalidates, value: string ptr)",
+  {"method set_allocated_session_handle(self: Self ref invalidates, value: string ptr) | may_wait",
       bw_DeregisterGraphRequest_set_allocated_session_handle_b8a3eb7d},
   {"method clear_create_worker_session_called(self: Self ref)", bw_DeregisterGraphRequest_clear_create_worker_session_called_dab660e4},
   {"method create_worker_session_called(self: Self ref const) -> bool", bw_DeregisterGraphRequest_create_worker_session_called_4e434e58},
   {"method set_create_worker_session_called(self: Self ref, value: bool)",
       bw_DeregisterGraphRequest_set_create_worker_session_called_7830f82a},
-  {"method set_graph_handle(self: Self ref, arg: string ref const)", bw_DeregisterGraphRequest_set_graph_handle_da5a62a0},
-  {"method set_session_handle(self: Self ref, arg: string ref const)", bw_DeregisterGraphRequest_set_session_handle_01492e5b},
+  {"method set_graph_handle(self: Self ref, arg: string ref const) | may_wait", bw_DeregisterGraphRequest_set_graph_handle_da5a62a0},
+  {"method set_session_handle(self: Self ref, arg: string ref const) | may_wait", bw_DeregisterGraphRequest_set_session_handle_01492e5b},
   {"constant kIndexInFileMessages() -> i32 | field", bw_DeregisterGraphRequest_constant_kIndexInFileMessages_1a56c214},
   {"value kGraphHandleFieldNumber=1"},
   {"value kSessionHandleFieldNumber=2"},
   {"value kCreateWorkerSessionCalledFieldNumber=3"},
-  {"def InitAsDefaultInstance()", bw_DeregisterGraphRequest_InitAsDefaultInstance_62a934d4},
+  {"def InitAsDefaultInstance() | may_wait", bw_DeregisterGraphRequest_InitAsDefaultInstance_62a934d4},
   {"def internal_default_instance() -> Self ptr const", bw_DeregisterGraphRequest_internal_default_instance_742193b1},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -3875,7 +3980,7 @@ static void bw_DeregisterGraphResponse_IsInitialized_f91839ca(bwrt::Slot* bw_slo
 }
 
 static void bw_DeregisterGraphResponse_GetMetadata_a768de38(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata(
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
       (*static_cast<const ::tensorflow::DeregisterGraphResponse*>(bw_slots[1].p)).GetMetadata());
 }
 
@@ -3892,7 +3997,7 @@ static void bw_DeregisterGraphResponse_internal_default_instance_1d0f0bda(bwrt::
 }
 
 static constexpr bwrt::Entry bw_DeregisterGraphResponse_table_6dfc2373[] = {
-  {"class DeregisterGraphResponse | mutates virtual_destructor pointer_api"},
+  {"class DeregisterGraphResponse | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_DeregisterGraphResponse_type_3f565558},
   {"@destroy", bw_DeregisterGraphResponse_destroy_38e759bb},
   {"@copy", bw_DeregisterGraphResponse_copy_7e934bd4},
@@ -3901,31 +4006,38 @@ static constexpr bwrt::Entry bw_DeregisterGraphResponse_table_6dfc2373[] = {
   {"@destroy_array", bw_DeregisterGraphResponse_destroy_array_8236c6e3},
   {"@dynamic", bw_DeregisterGraphResponse_dynamic_330b6716},
   {"@base protobuf.internal.ZeroFieldsBase", bw_DeregisterGraphResponse_base_6ae55f62},
-  {"init __init__(from_: Self ref const)", bw_DeregisterGraphResponse_init_a76a3eb5},
-  {"init __init__()", bw_DeregisterGraphResponse_init_554df1e0},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_DeregisterGraphResponse_assign_472aacad},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_DeregisterGraphResponse_move_assign_4f3fb94f},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_DeregisterGraphResponse_unknown_fields_130a3c1c},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr",
+  {"init __init__(from_: Self ref const) | may_wait", bw_DeregisterGraphResponse_init_a76a3eb5},
+  {"init __init__() | may_wait", bw_DeregisterGraphResponse_init_554df1e0},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_DeregisterGraphResponse_assign_472aacad},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_DeregisterGraphResponse_move_assign_4f3fb94f},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_DeregisterGraphResponse_unknown_fields_130a3c1c},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
       bw_DeregisterGraphResponse_mutable_unknown_fields_c523b02d},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_DeregisterGraphResponse_descriptor_820e9168},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_DeregisterGraphResponse_GetDescriptor_42b13f52},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_DeregisterGraphResponse_GetReflection_37f5afe8},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_DeregisterGraphResponse_descriptor_820e9168},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_DeregisterGraphResponse_GetDescriptor_42b13f52},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_DeregisterGraphResponse_GetReflection_37f5afe8},
   {"def default_instance() -> Self ref const", bw_DeregisterGraphResponse_default_instance_b6b26743},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_DeregisterGraphResponse_Swap_ef93d55a},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_DeregisterGraphResponse_Swap_ef93d55a},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
       bw_DeregisterGraphResponse_UnsafeArenaSwap_29eab9dc},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_DeregisterGraphResponse_New_7343386d},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_DeregisterGraphResponse_CopyFrom_07192f1e},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_DeregisterGraphResponse_CopyFrom_486abc8e},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_DeregisterGraphResponse_MergeFrom_b7ae5219},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_DeregisterGraphResponse_MergeFrom_aa2d6c86},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_DeregisterGraphResponse_CopyFrom_07192f1e},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_DeregisterGraphResponse_CopyFrom_486abc8e},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_DeregisterGraphResponse_MergeFrom_b7ae5219},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_DeregisterGraphResponse_MergeFrom_aa2d6c86},
   {"method IsInitialized(self: Self ref const) -> bool", bw_DeregisterGraphResponse_IsInitialized_f91839ca},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_DeregisterGraphResponse_GetMetadata_a768de38},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_DeregisterGraphResponse_GetMetadata_a768de38},
   {"constant kIndexInFileMessages() -> i32 | field", bw_DeregisterGraphResponse_constant_kIndexInFileMessages_0bd980aa},
-  {"def InitAsDefaultInstance()", bw_DeregisterGraphResponse_InitAsDefaultInstance_be7aff6c},
+  {"def InitAsDefaultInstance() | may_wait", bw_DeregisterGraphResponse_InitAsDefaultInstance_be7aff6c},
   {"def internal_default_instance() -> Self ptr const", bw_DeregisterGraphResponse_internal_default_instance_1d0f0bda},
+  {"skipped InternalGenerateClassData_="},
   {},
 };
 
@@ -3947,7 +4059,7 @@ static void bw_Eigen_ThreadPoolInterface_dynamic_0e99f597(bwrt::Slot* bw_slots) 
 }
 
 static constexpr bwrt::Entry bw_Eigen_ThreadPoolInterface_table_493982a7[] = {
-  {"class Eigen.ThreadPoolInterface | private points virtual_destructor pointer_api"},
+  {"class Eigen.ThreadPoolInterface | private points destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_Eigen_ThreadPoolInterface_type_c159ebf0},
   {"@destroy", bw_Eigen_ThreadPoolInterface_destroy_0575cb3a},
   {"@dynamic", bw_Eigen_ThreadPoolInterface_dynamic_0e99f597},
@@ -4102,7 +4214,8 @@ static void bw_ExecutorOpts_GetCachedSize_f1d7696c(bwrt::Slot* bw_slots) {
 }
 
 static void bw_ExecutorOpts_GetMetadata_b84b3938(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::ExecutorOpts*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::ExecutorOpts*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_ExecutorOpts_clear_record_costs_5bdd4da7(bwrt::Slot* bw_slots) {
@@ -4166,7 +4279,7 @@ static void bw_ExecutorOpts_internal_default_instance_e09ae2b5(bwrt::Slot* bw_sl
 }
 
 static constexpr bwrt::Entry bw_ExecutorOpts_table_490cef1e[] = {
-  {"class ExecutorOpts | mutates virtual_destructor pointer_api"},
+  {"class ExecutorOpts | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_ExecutorOpts_type_43ce422c},
   {"@destroy", bw_ExecutorOpts_destroy_904806ab},
   {"@copy", bw_ExecutorOpts_copy_020b5ca0},
@@ -4175,29 +4288,34 @@ static constexpr bwrt::Entry bw_ExecutorOpts_table_490cef1e[] = {
   {"@destroy_array", bw_ExecutorOpts_destroy_array_f9c099e9},
   {"@dynamic", bw_ExecutorOpts_dynamic_9ba43806},
   {"@base protobuf.Message", bw_ExecutorOpts_base_e0104c8c},
-  {"init __init__(from_: Self ref const)", bw_ExecutorOpts_init_8ec753e7},
-  {"init __init__()", bw_ExecutorOpts_init_5a4be3d2},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_ExecutorOpts_assign_b55f13d5},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_ExecutorOpts_move_assign_a0c5f838},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_ExecutorOpts_unknown_fields_29c216be},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_ExecutorOpts_mutable_unknown_fields_bc8cf482},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_ExecutorOpts_descriptor_076e0b61},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_ExecutorOpts_GetDescriptor_3cafc113},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_ExecutorOpts_GetReflection_c910a121},
+  {"init __init__(from_: Self ref const) | may_wait", bw_ExecutorOpts_init_8ec753e7},
+  {"init __init__() | may_wait", bw_ExecutorOpts_init_5a4be3d2},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_ExecutorOpts_assign_b55f13d5},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_ExecutorOpts_move_assign_a0c5f838},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait", bw_ExecutorOpts_unknown_fields_29c216be},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
+      bw_ExecutorOpts_mutable_unknown_fields_bc8cf482},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_ExecutorOpts_descriptor_076e0b61},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_ExecutorOpts_GetDescriptor_3cafc113},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_ExecutorOpts_GetReflection_c910a121},
   {"def default_instance() -> Self ref const", bw_ExecutorOpts_default_instance_e783f7a8},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_ExecutorOpts_Swap_c79c901e},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_ExecutorOpts_UnsafeArenaSwap_82e42163},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_ExecutorOpts_Swap_c79c901e},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
+      bw_ExecutorOpts_UnsafeArenaSwap_82e42163},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_ExecutorOpts_New_dd8b61da},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_ExecutorOpts_CopyFrom_6cfa2fb7},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_ExecutorOpts_CopyFrom_5d349d35},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_ExecutorOpts_MergeFrom_87532852},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_ExecutorOpts_MergeFrom_8dbf22c5},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_ExecutorOpts_CopyFrom_6cfa2fb7},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_ExecutorOpts_CopyFrom_5d349d35},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_ExecutorOpts_MergeFrom_87532852},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_ExecutorOpts_MergeFrom_8dbf22c5},
   {"method IsInitialized(self: Self ref const) -> bool", bw_ExecutorOpts_IsInitialized_ea95a2b4},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_ExecutorOpts_Clear_da3ed843},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_ExecutorOpts_ByteSizeLong_ffd7c4e4},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_ExecutorOpts_Clear_da3ed843},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_ExecutorOpts_ByteSizeLong_ffd7c4e4},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_ExecutorOpts_GetCachedSize_f1d7696c},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_ExecutorOpts_GetMetadata_b84b3938},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_ExecutorOpts_GetMetadata_b84b3938},
   {"method clear_record_costs(self: Self ref)", bw_ExecutorOpts_clear_record_costs_5bdd4da7},
   {"method record_costs(self: Self ref const) -> bool", bw_ExecutorOpts_record_costs_74ad595c},
   {"method set_record_costs(self: Self ref, value: bool)", bw_ExecutorOpts_set_record_costs_d0b18056},
@@ -4216,8 +4334,9 @@ static constexpr bwrt::Entry bw_ExecutorOpts_table_490cef1e[] = {
   {"value kRecordTimelineFieldNumber=3"},
   {"value kRecordPartitionGraphsFieldNumber=4"},
   {"value kReportTensorAllocationsUponOomFieldNumber=5"},
-  {"def InitAsDefaultInstance()", bw_ExecutorOpts_InitAsDefaultInstance_ee3881ca},
+  {"def InitAsDefaultInstance() | may_wait", bw_ExecutorOpts_InitAsDefaultInstance_ee3881ca},
   {"def internal_default_instance() -> Self ptr const", bw_ExecutorOpts_internal_default_instance_e09ae2b5},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -4359,7 +4478,8 @@ static void bw_GetStatusRequest_IsInitialized_8b329bcb(bwrt::Slot* bw_slots) {
 }
 
 static void bw_GetStatusRequest_GetMetadata_68454dd5(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::GetStatusRequest*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::GetStatusRequest*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_GetStatusRequest_constant_kIndexInFileMessages_22c5bea7(bwrt::Slot* bw_slots) {
@@ -4375,7 +4495,7 @@ static void bw_GetStatusRequest_internal_default_instance_9b0b6d49(bwrt::Slot* b
 }
 
 static constexpr bwrt::Entry bw_GetStatusRequest_table_b4003e87[] = {
-  {"class GetStatusRequest | mutates virtual_destructor pointer_api"},
+  {"class GetStatusRequest | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_GetStatusRequest_type_bbbdf79d},
   {"@destroy", bw_GetStatusRequest_destroy_046ae80f},
   {"@copy", bw_GetStatusRequest_copy_fa78e911},
@@ -4384,30 +4504,36 @@ static constexpr bwrt::Entry bw_GetStatusRequest_table_b4003e87[] = {
   {"@destroy_array", bw_GetStatusRequest_destroy_array_1c88c436},
   {"@dynamic", bw_GetStatusRequest_dynamic_0f86d6a2},
   {"@base protobuf.internal.ZeroFieldsBase", bw_GetStatusRequest_base_7f2976f0},
-  {"init __init__(from_: Self ref const)", bw_GetStatusRequest_init_daa29243},
-  {"init __init__()", bw_GetStatusRequest_init_53e2110e},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_GetStatusRequest_assign_b2588c14},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_GetStatusRequest_move_assign_f94e3176},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_GetStatusRequest_unknown_fields_97be6b1a},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_GetStatusRequest_mutable_unknown_fields_61d9d0c8},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_GetStatusRequest_descriptor_72d3689d},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_GetStatusRequest_GetDescriptor_1c8b917c},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_GetStatusRequest_GetReflection_87de40e1},
+  {"init __init__(from_: Self ref const) | may_wait", bw_GetStatusRequest_init_daa29243},
+  {"init __init__() | may_wait", bw_GetStatusRequest_init_53e2110e},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_GetStatusRequest_assign_b2588c14},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_GetStatusRequest_move_assign_f94e3176},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_GetStatusRequest_unknown_fields_97be6b1a},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
+      bw_GetStatusRequest_mutable_unknown_fields_61d9d0c8},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_GetStatusRequest_descriptor_72d3689d},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_GetStatusRequest_GetDescriptor_1c8b917c},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_GetStatusRequest_GetReflection_87de40e1},
   {"def default_instance() -> Self ref const", bw_GetStatusRequest_default_instance_1ea1de90},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_GetStatusRequest_Swap_4f9eca2e},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_GetStatusRequest_Swap_4f9eca2e},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
       bw_GetStatusRequest_UnsafeArenaSwap_d7d60cb2},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_GetStatusRequest_New_321809d0},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_GetStatusRequest_CopyFrom_4d74bc15},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_GetStatusRequest_CopyFrom_3408714c},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_GetStatusRequest_MergeFrom_005d9dab},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_GetStatusRequest_MergeFrom_a47b17bf},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_GetStatusRequest_CopyFrom_4d74bc15},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_GetStatusRequest_CopyFrom_3408714c},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_GetStatusRequest_MergeFrom_005d9dab},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_GetStatusRequest_MergeFrom_a47b17bf},
   {"method IsInitialized(self: Self ref const) -> bool", bw_GetStatusRequest_IsInitialized_8b329bcb},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_GetStatusRequest_GetMetadata_68454dd5},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_GetStatusRequest_GetMetadata_68454dd5},
   {"constant kIndexInFileMessages() -> i32 | field", bw_GetStatusRequest_constant_kIndexInFileMessages_22c5bea7},
-  {"def InitAsDefaultInstance()", bw_GetStatusRequest_InitAsDefaultInstance_2284a976},
+  {"def InitAsDefaultInstance() | may_wait", bw_GetStatusRequest_InitAsDefaultInstance_2284a976},
   {"def internal_default_instance() -> Self ptr const", bw_GetStatusRequest_internal_default_instance_9b0b6d49},
+  {"skipped InternalGenerateClassData_="},
   {},
 };
 
@@ -4561,7 +4687,8 @@ static void bw_GetStatusResponse_GetCachedSize_20421b1d(bwrt::Slot* bw_slots) {
 }
 
 static void bw_GetStatusResponse_GetMetadata_dd61174d(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::GetStatusResponse*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::GetStatusResponse*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_GetStatusResponse_device_attributes_size_11baa37e(bwrt::Slot* bw_slots) {
@@ -4615,7 +4742,7 @@ static void bw_GetStatusResponse_internal_default_instance_8eeaebe5(bwrt::Slot* 
 }
 
 static constexpr bwrt::Entry bw_GetStatusResponse_table_9541d4cf[] = {
-  {"class GetStatusResponse | mutates virtual_destructor pointer_api"},
+  {"class GetStatusResponse | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_GetStatusResponse_type_293ad2bf},
   {"@destroy", bw_GetStatusResponse_destroy_a48cbc77},
   {"@copy", bw_GetStatusResponse_copy_68ffcc33},
@@ -4624,32 +4751,37 @@ static constexpr bwrt::Entry bw_GetStatusResponse_table_9541d4cf[] = {
   {"@destroy_array", bw_GetStatusResponse_destroy_array_1c066115},
   {"@dynamic", bw_GetStatusResponse_dynamic_af6082da},
   {"@base protobuf.Message", bw_GetStatusResponse_base_3dfb2b24},
-  {"init __init__(from_: Self ref const)", bw_GetStatusResponse_init_8a97ba47},
-  {"init __init__()", bw_GetStatusResponse_init_95d4d9de},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_GetStatusResponse_assign_f13a3b4f},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_GetStatusResponse_move_assign_20ec45a9},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_GetStatusResponse_unknown_fields_c60aec47},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_GetStatusResponse_mutable_unknown_fields_036684fb},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_GetStatusResponse_descriptor_69d51e0c},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_GetStatusResponse_GetDescriptor_448ad3f3},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_GetStatusResponse_GetReflection_c1862cf5},
+  {"init __init__(from_: Self ref const) | may_wait", bw_GetStatusResponse_init_8a97ba47},
+  {"init __init__() | may_wait", bw_GetStatusResponse_init_95d4d9de},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_GetStatusResponse_assign_f13a3b4f},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_GetStatusResponse_move_assign_20ec45a9},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_GetStatusResponse_unknown_fields_c60aec47},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
+      bw_GetStatusResponse_mutable_unknown_fields_036684fb},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_GetStatusResponse_descriptor_69d51e0c},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_GetStatusResponse_GetDescriptor_448ad3f3},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_GetStatusResponse_GetReflection_c1862cf5},
   {"def default_instance() -> Self ref const", bw_GetStatusResponse_default_instance_e292dde3},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_GetStatusResponse_Swap_d30900dc},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_GetStatusResponse_Swap_d30900dc},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
       bw_GetStatusResponse_UnsafeArenaSwap_10e1bf4a},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_GetStatusResponse_New_71ccbbbe},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_GetStatusResponse_CopyFrom_d8f51d42},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_GetStatusResponse_CopyFrom_0c1b7532},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_GetStatusResponse_MergeFrom_11abd6c0},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_GetStatusResponse_MergeFrom_79c7981a},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_GetStatusResponse_CopyFrom_d8f51d42},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_GetStatusResponse_CopyFrom_0c1b7532},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_GetStatusResponse_MergeFrom_11abd6c0},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_GetStatusResponse_MergeFrom_79c7981a},
   {"method IsInitialized(self: Self ref const) -> bool", bw_GetStatusResponse_IsInitialized_c4d668d9},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_GetStatusResponse_Clear_d86a3840},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_GetStatusResponse_ByteSizeLong_8cb63948},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_GetStatusResponse_Clear_d86a3840},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_GetStatusResponse_ByteSizeLong_8cb63948},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_GetStatusResponse_GetCachedSize_20421b1d},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_GetStatusResponse_GetMetadata_dd61174d},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_GetStatusResponse_GetMetadata_dd61174d},
   {"method device_attributes_size(self: Self ref const) -> i32", bw_GetStatusResponse_device_attributes_size_11baa37e},
-  {"method clear_device_attributes(self: Self ref invalidates)", bw_GetStatusResponse_clear_device_attributes_70682bfe},
+  {"method clear_device_attributes(self: Self ref invalidates) | may_wait", bw_GetStatusResponse_clear_device_attributes_70682bfe},
   {"method mutable_device_attributes(self: Self ref, index: i32) -> DeviceAttributes ptr",
       bw_GetStatusResponse_mutable_device_attributes_9a75c7be},
   {"method mutable_device_attributes(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes> ptr",
@@ -4659,12 +4791,13 @@ static constexpr bwrt::Entry bw_GetStatusResponse_table_9541d4cf[] = {
   {"method device_attributes(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes> ref const",
       bw_GetStatusResponse_device_attributes_b8e79ed1},
   {"method add_device_attributes(self: Self ref moves fields=tensorflow::GetStatusResponse::_impl_ "
-      "inferred='tensorflow::GetStatusResponse::add_device_attributes/self.moves') -> DeviceAttributes ptr deletable",
+      "inferred='tensorflow::GetStatusResponse::add_device_attributes/self.moves') -> DeviceAttributes ptr deletable | may_wait",
       bw_GetStatusResponse_add_device_attributes_2918b747},
   {"constant kIndexInFileMessages() -> i32 | field", bw_GetStatusResponse_constant_kIndexInFileMessages_2d3b773a},
   {"value kDeviceAttributesFieldNumber=1"},
-  {"def InitAsDefaultInstance()", bw_GetStatusResponse_InitAsDefaultInstance_1b25fda0},
+  {"def InitAsDefaultInstance() | may_wait", bw_GetStatusResponse_InitAsDefaultInstance_1b25fda0},
   {"def internal_default_instance() -> Self ptr const", bw_GetStatusResponse_internal_default_instance_8eeaebe5},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -4819,7 +4952,7 @@ static void bw_GetStepSequenceRequest_GetCachedSize_bae6664c(bwrt::Slot* bw_slot
 }
 
 static void bw_GetStepSequenceRequest_GetMetadata_47a5f997(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata(
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
       (*static_cast<const ::tensorflow::GetStepSequenceRequest*>(bw_slots[1].p)).GetMetadata());
 }
 
@@ -4876,7 +5009,7 @@ static void bw_GetStepSequenceRequest_internal_default_instance_85e81f0f(bwrt::S
 }
 
 static constexpr bwrt::Entry bw_GetStepSequenceRequest_table_444ed48b[] = {
-  {"class GetStepSequenceRequest | mutates virtual_destructor pointer_api"},
+  {"class GetStepSequenceRequest | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_GetStepSequenceRequest_type_6b7bbec3},
   {"@destroy", bw_GetStepSequenceRequest_destroy_31f478ac},
   {"@copy", bw_GetStepSequenceRequest_copy_2abea04f},
@@ -4885,44 +5018,51 @@ static constexpr bwrt::Entry bw_GetStepSequenceRequest_table_444ed48b[] = {
   {"@destroy_array", bw_GetStepSequenceRequest_destroy_array_2d39318a},
   {"@dynamic", bw_GetStepSequenceRequest_dynamic_3a184601},
   {"@base protobuf.Message", bw_GetStepSequenceRequest_base_43139595},
-  {"init __init__(from_: Self ref const)", bw_GetStepSequenceRequest_init_dc731814},
-  {"init __init__()", bw_GetStepSequenceRequest_init_2d5110cf},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_GetStepSequenceRequest_assign_19dd1bb0},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_GetStepSequenceRequest_move_assign_fe30539f},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_GetStepSequenceRequest_unknown_fields_3b9c13af},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr",
+  {"init __init__(from_: Self ref const) | may_wait", bw_GetStepSequenceRequest_init_dc731814},
+  {"init __init__() | may_wait", bw_GetStepSequenceRequest_init_2d5110cf},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_GetStepSequenceRequest_assign_19dd1bb0},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_GetStepSequenceRequest_move_assign_fe30539f},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_GetStepSequenceRequest_unknown_fields_3b9c13af},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
       bw_GetStepSequenceRequest_mutable_unknown_fields_ca039c35},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_GetStepSequenceRequest_descriptor_abaafce6},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_GetStepSequenceRequest_GetDescriptor_a5629e77},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_GetStepSequenceRequest_GetReflection_79cbb77a},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_GetStepSequenceRequest_descriptor_abaafce6},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_GetStepSequenceRequest_GetDescriptor_a5629e77},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_GetStepSequenceRequest_GetReflection_79cbb77a},
   {"def default_instance() -> Self ref const", bw_GetStepSequenceRequest_default_instance_12ed83e7},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_GetStepSequenceRequest_Swap_ccdbbc4f},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_GetStepSequenceRequest_Swap_ccdbbc4f},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
       bw_GetStepSequenceRequest_UnsafeArenaSwap_4e1d52ec},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_GetStepSequenceRequest_New_e54ec2bf},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_GetStepSequenceRequest_CopyFrom_06d91d56},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_GetStepSequenceRequest_CopyFrom_c1c477ce},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_GetStepSequenceRequest_MergeFrom_7a60bb50},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_GetStepSequenceRequest_MergeFrom_f2f561cb},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_GetStepSequenceRequest_CopyFrom_06d91d56},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_GetStepSequenceRequest_CopyFrom_c1c477ce},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_GetStepSequenceRequest_MergeFrom_7a60bb50},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_GetStepSequenceRequest_MergeFrom_f2f561cb},
   {"method IsInitialized(self: Self ref const) -> bool", bw_GetStepSequenceRequest_IsInitialized_3984bd8e},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_GetStepSequenceRequest_Clear_e9a3d00c},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_GetStepSequenceRequest_ByteSizeLong_d775cf98},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_GetStepSequenceRequest_Clear_e9a3d00c},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_GetStepSequenceRequest_ByteSizeLong_d775cf98},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_GetStepSequenceRequest_GetCachedSize_bae6664c},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_GetStepSequenceRequest_GetMetadata_47a5f997},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_GetStepSequenceRequest_GetMetadata_47a5f997},
   {"method graph_key_size(self: Self ref const) -> i32", bw_GetStepSequenceRequest_graph_key_size_9babcc43},
   {"method clear_graph_key(self: Self ref)", bw_GetStepSequenceRequest_clear_graph_key_414f82b7},
   {"method graph_key(self: Self ref const, index: i32) -> i64", bw_GetStepSequenceRequest_graph_key_a5c8dc14},
   {"method graph_key(self: Self ref const) -> google::protobuf::RepeatedField<long> ref const",
       bw_GetStepSequenceRequest_graph_key_70702f03},
   {"method set_graph_key(self: Self ref, index: i32, value: i64)", bw_GetStepSequenceRequest_set_graph_key_b8ac7d0e},
-  {"method add_graph_key(self: Self ref, value: i64)", bw_GetStepSequenceRequest_add_graph_key_8eab9023},
+  {"method add_graph_key(self: Self ref, value: i64) | may_wait", bw_GetStepSequenceRequest_add_graph_key_8eab9023},
   {"method mutable_graph_key(self: Self ref) -> google::protobuf::RepeatedField<long> ptr",
       bw_GetStepSequenceRequest_mutable_graph_key_523411b3},
   {"constant kIndexInFileMessages() -> i32 | field", bw_GetStepSequenceRequest_constant_kIndexInFileMessages_ab64eb5f},
   {"value kGraphKeyFieldNumber=1"},
-  {"def InitAsDefaultInstance()", bw_GetStepSequenceRequest_InitAsDefaultInstance_6d3b7bef},
+  {"def InitAsDefaultInstance() | may_wait", bw_GetStepSequenceRequest_InitAsDefaultInstance_6d3b7bef},
   {"def internal_default_instance() -> Self ptr const", bw_GetStepSequenceRequest_internal_default_instance_85e81f0f},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -5078,7 +5218,7 @@ static void bw_GetStepSequenceResponse_GetCachedSize_1a4958f9(bwrt::Slot* bw_slo
 }
 
 static void bw_GetStepSequenceResponse_GetMetadata_a749318a(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata(
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
       (*static_cast<const ::tensorflow::GetStepSequenceResponse*>(bw_slots[1].p)).GetMetadata());
 }
 
@@ -5133,7 +5273,7 @@ static void bw_GetStepSequenceResponse_internal_default_instance_9ead09c9(bwrt::
 }
 
 static constexpr bwrt::Entry bw_GetStepSequenceResponse_table_9c07d60e[] = {
-  {"class GetStepSequenceResponse | mutates virtual_destructor pointer_api"},
+  {"class GetStepSequenceResponse | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_GetStepSequenceResponse_type_a5396805},
   {"@destroy", bw_GetStepSequenceResponse_destroy_eb66d0b5},
   {"@copy", bw_GetStepSequenceResponse_copy_e4fc7689},
@@ -5142,33 +5282,39 @@ static constexpr bwrt::Entry bw_GetStepSequenceResponse_table_9c07d60e[] = {
   {"@destroy_array", bw_GetStepSequenceResponse_destroy_array_dee02f47},
   {"@dynamic", bw_GetStepSequenceResponse_dynamic_e08aee18},
   {"@base protobuf.Message", bw_GetStepSequenceResponse_base_c733ac54},
-  {"init __init__(from_: Self ref const)", bw_GetStepSequenceResponse_init_87e8d9a6},
-  {"init __init__()", bw_GetStepSequenceResponse_init_3aba9040},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_GetStepSequenceResponse_assign_354045c2},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_GetStepSequenceResponse_move_assign_5f376cbe},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_GetStepSequenceResponse_unknown_fields_816b5a47},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr",
+  {"init __init__(from_: Self ref const) | may_wait", bw_GetStepSequenceResponse_init_87e8d9a6},
+  {"init __init__() | may_wait", bw_GetStepSequenceResponse_init_3aba9040},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_GetStepSequenceResponse_assign_354045c2},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_GetStepSequenceResponse_move_assign_5f376cbe},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_GetStepSequenceResponse_unknown_fields_816b5a47},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
       bw_GetStepSequenceResponse_mutable_unknown_fields_fcf5cd98},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_GetStepSequenceResponse_descriptor_ca400247},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_GetStepSequenceResponse_GetDescriptor_85c835de},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_GetStepSequenceResponse_GetReflection_f08ca564},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_GetStepSequenceResponse_descriptor_ca400247},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_GetStepSequenceResponse_GetDescriptor_85c835de},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_GetStepSequenceResponse_GetReflection_f08ca564},
   {"def default_instance() -> Self ref const", bw_GetStepSequenceResponse_default_instance_27c67fe6},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_GetStepSequenceResponse_Swap_111122dc},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_GetStepSequenceResponse_Swap_111122dc},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
       bw_GetStepSequenceResponse_UnsafeArenaSwap_8fa3b308},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_GetStepSequenceResponse_New_2ca0e7a8},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_GetStepSequenceResponse_CopyFrom_cbaab672},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_GetStepSequenceResponse_CopyFrom_f36cee3a},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_GetStepSequenceResponse_MergeFrom_8740ea3b},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_GetStepSequenceResponse_MergeFrom_a7c47afc},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_GetStepSequenceResponse_CopyFrom_cbaab672},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_GetStepSequenceResponse_CopyFrom_f36cee3a},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_GetStepSequenceResponse_MergeFrom_8740ea3b},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_GetStepSequenceResponse_MergeFrom_a7c47afc},
   {"method IsInitialized(self: Self ref const) -> bool", bw_GetStepSequenceResponse_IsInitialized_f3d88bac},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_GetStepSequenceResponse_Clear_e23901c8},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_GetStepSequenceResponse_ByteSizeLong_f45d18f6},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_GetStepSequenceResponse_Clear_e23901c8},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_GetStepSequenceResponse_ByteSizeLong_f45d18f6},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_GetStepSequenceResponse_GetCachedSize_1a4958f9},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_GetStepSequenceResponse_GetMetadata_a749318a},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_GetStepSequenceResponse_GetMetadata_a749318a},
   {"method step_sequence_size(self: Self ref const) -> i32", bw_GetStepSequenceResponse_step_sequence_size_1b492aa3},
-  {"method clear_step_sequence(self: Self ref invalidates)", bw_GetStepSequenceResponse_clear_step_sequence_8b626e42},
+  {"method clear_step_sequence(self: Self ref invalidates) | may_wait", bw_GetStepSequenceResponse_clear_step_sequence_8b626e42},
   {"method mutable_step_sequence(self: Self ref, index: i32) -> StepSequence ptr",
       bw_GetStepSequenceResponse_mutable_step_sequence_40340f00},
   {"method mutable_step_sequence(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::StepSequence> ptr",
@@ -5177,12 +5323,13 @@ static constexpr bwrt::Entry bw_GetStepSequenceResponse_table_9c07d60e[] = {
   {"method step_sequence(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::StepSequence> ref const",
       bw_GetStepSequenceResponse_step_sequence_e798e769},
   {"method add_step_sequence(self: Self ref moves fields=tensorflow::GetStepSequenceResponse::_impl_ "
-      "inferred='tensorflow::GetStepSequenceResponse::add_step_sequence/self.moves') -> StepSequence ptr deletable",
+      "inferred='tensorflow::GetStepSequenceResponse::add_step_sequence/self.moves') -> StepSequence ptr deletable | may_wait",
       bw_GetStepSequenceResponse_add_step_sequence_b390be61},
   {"constant kIndexInFileMessages() -> i32 | field", bw_GetStepSequenceResponse_constant_kIndexInFileMessages_de9c6fa4},
   {"value kStepSequenceFieldNumber=1"},
-  {"def InitAsDefaultInstance()", bw_GetStepSequenceResponse_InitAsDefaultInstance_7941fc20},
+  {"def InitAsDefaultInstance() | may_wait", bw_GetStepSequenceResponse_InitAsDefaultInstance_7941fc20},
   {"def internal_default_instance() -> Self ptr const", bw_GetStepSequenceResponse_internal_default_instance_9ead09c9},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -5203,6 +5350,10 @@ static void bw_LabeledStepStats_copy_8a67f7d6(bwrt::Slot* bw_slots) {
 
 static void bw_LabeledStepStats_move_d7ad6858(bwrt::Slot* bw_slots) {
   bw_slots[0].p = new ::tensorflow::LabeledStepStats(bwrt::move(*static_cast<::tensorflow::LabeledStepStats*>(bw_slots[1].p)));
+}
+
+static void bw_LabeledStepStats_assign_f4959e9c(bwrt::Slot* bw_slots) {
+  *static_cast<::tensorflow::LabeledStepStats*>(bw_slots[1].p) = bwrt::move(*static_cast<::tensorflow::LabeledStepStats*>(bw_slots[2].p));
 }
 
 static void bw_LabeledStepStats_array_80abf135(bwrt::Slot* bw_slots) {
@@ -5336,7 +5487,8 @@ static void bw_LabeledStepStats_GetCachedSize_2185e810(bwrt::Slot* bw_slots) {
 }
 
 static void bw_LabeledStepStats_GetMetadata_79fd4976(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::LabeledStepStats*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::LabeledStepStats*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_LabeledStepStats_has_step_stats_762020fc(bwrt::Slot* bw_slots) {
@@ -5405,47 +5557,54 @@ static void bw_LabeledStepStats_internal_default_instance_d68c05cc(bwrt::Slot* b
 }
 
 static constexpr bwrt::Entry bw_LabeledStepStats_table_52672a95[] = {
-  {"class LabeledStepStats | mutates virtual_destructor pointer_api"},
+  {"class LabeledStepStats | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_LabeledStepStats_type_cba2e95a},
   {"@destroy", bw_LabeledStepStats_destroy_c9c35a90},
   {"@copy", bw_LabeledStepStats_copy_8a67f7d6},
   {"@move", bw_LabeledStepStats_move_d7ad6858},
+  {"@assign", bw_LabeledStepStats_assign_f4959e9c},
   {"@array", bw_LabeledStepStats_array_80abf135},
   {"@destroy_array", bw_LabeledStepStats_destroy_array_33ab6848},
   {"@dynamic", bw_LabeledStepStats_dynamic_c22f643d},
   {"@base protobuf.Message", bw_LabeledStepStats_base_281016d4},
-  {"init __init__(from_: Self ref const)", bw_LabeledStepStats_init_99b617a9},
-  {"init __init__()", bw_LabeledStepStats_init_c2d647cf},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_LabeledStepStats_assign_72e0c5e0},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_LabeledStepStats_move_assign_145c0ff3},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_LabeledStepStats_unknown_fields_3a86f00a},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_LabeledStepStats_mutable_unknown_fields_1d72cfb1},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_LabeledStepStats_descriptor_79d17606},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_LabeledStepStats_GetDescriptor_1532d52a},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_LabeledStepStats_GetReflection_8e6704b7},
+  {"init __init__(from_: Self ref const) | may_wait", bw_LabeledStepStats_init_99b617a9},
+  {"init __init__() | may_wait", bw_LabeledStepStats_init_c2d647cf},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_LabeledStepStats_assign_72e0c5e0},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_LabeledStepStats_move_assign_145c0ff3},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_LabeledStepStats_unknown_fields_3a86f00a},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
+      bw_LabeledStepStats_mutable_unknown_fields_1d72cfb1},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_LabeledStepStats_descriptor_79d17606},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_LabeledStepStats_GetDescriptor_1532d52a},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_LabeledStepStats_GetReflection_8e6704b7},
   {"def default_instance() -> Self ref const", bw_LabeledStepStats_default_instance_949e3c5e},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_LabeledStepStats_Swap_000adb18},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_LabeledStepStats_Swap_000adb18},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
       bw_LabeledStepStats_UnsafeArenaSwap_be166faf},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_LabeledStepStats_New_18bc8d23},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_LabeledStepStats_CopyFrom_c9965738},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_LabeledStepStats_CopyFrom_a5619339},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_LabeledStepStats_MergeFrom_8c5bb06f},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_LabeledStepStats_MergeFrom_d807f2f2},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_LabeledStepStats_CopyFrom_c9965738},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_LabeledStepStats_CopyFrom_a5619339},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_LabeledStepStats_MergeFrom_8c5bb06f},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_LabeledStepStats_MergeFrom_d807f2f2},
   {"method IsInitialized(self: Self ref const) -> bool", bw_LabeledStepStats_IsInitialized_ca2d9c58},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_LabeledStepStats_Clear_c7dfe8c3},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_LabeledStepStats_ByteSizeLong_e5228636},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_LabeledStepStats_Clear_c7dfe8c3},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_LabeledStepStats_ByteSizeLong_e5228636},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_LabeledStepStats_GetCachedSize_2185e810},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_LabeledStepStats_GetMetadata_79fd4976},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_LabeledStepStats_GetMetadata_79fd4976},
   {"method has_step_stats(self: Self ref const) -> bool", bw_LabeledStepStats_has_step_stats_762020fc},
-  {"method clear_step_stats(self: Self ref invalidates)", bw_LabeledStepStats_clear_step_stats_925425b6},
+  {"method clear_step_stats(self: Self ref invalidates) | may_wait", bw_LabeledStepStats_clear_step_stats_925425b6},
   {"method step_stats(self: Self ref const) -> StepStats ref const", bw_LabeledStepStats_step_stats_26fdf2b1},
-  {"method release_step_stats(self: Self ref invalidates) -> StepStats ptr depends owned", bw_LabeledStepStats_release_step_stats_bfbce883},
-  {"method mutable_step_stats(self: Self ref) -> StepStats ptr", bw_LabeledStepStats_mutable_step_stats_c1a0517b},
-  {"method set_allocated_step_stats(self: Self ref invalidates, value: StepStats ptr consumed)",
+  {"method release_step_stats(self: Self ref invalidates) -> StepStats ptr depends owned | may_wait",
+      bw_LabeledStepStats_release_step_stats_bfbce883},
+  {"method mutable_step_stats(self: Self ref) -> StepStats ptr | may_wait", bw_LabeledStepStats_mutable_step_stats_c1a0517b},
+  {"method set_allocated_step_stats(self: Self ref invalidates, value: StepStats ptr consumed) | may_wait",
       bw_LabeledStepStats_set_allocated_step_stats_c7bf790f},
-  {"method unsafe_arena_set_allocated_step_stats(self: Self ref invalidates, value: StepStats ptr consumed)",
+  {"method unsafe_arena_set_allocated_step_stats(self: Self ref invalidates, value: StepStats ptr consumed) | may_wait",
       bw_LabeledStepStats_unsafe_arena_set_allocated_step_stats_325a0046},
   {"method unsafe_arena_release_step_stats(self: Self ref invalidates) -> StepStats ptr depends owned",
       bw_LabeledStepStats_unsafe_arena_release_step_stats_0e118202},
@@ -5455,8 +5614,9 @@ static constexpr bwrt::Entry bw_LabeledStepStats_table_52672a95[] = {
   {"constant kIndexInFileMessages() -> i32 | field", bw_LabeledStepStats_constant_kIndexInFileMessages_249f8363},
   {"value kStepStatsFieldNumber=2"},
   {"value kStepIdFieldNumber=1"},
-  {"def InitAsDefaultInstance()", bw_LabeledStepStats_InitAsDefaultInstance_d569125b},
+  {"def InitAsDefaultInstance() | may_wait", bw_LabeledStepStats_InitAsDefaultInstance_d569125b},
   {"def internal_default_instance() -> Self ptr const", bw_LabeledStepStats_internal_default_instance_d68c05cc},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -5608,7 +5768,8 @@ static void bw_LoggingRequest_GetCachedSize_f568e437(bwrt::Slot* bw_slots) {
 }
 
 static void bw_LoggingRequest_GetMetadata_7a061233(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::LoggingRequest*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::LoggingRequest*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_LoggingRequest_fetch_step_id_size_a58340c7(bwrt::Slot* bw_slots) {
@@ -5700,7 +5861,7 @@ static void bw_LoggingRequest_internal_default_instance_49f1447e(bwrt::Slot* bw_
 }
 
 static constexpr bwrt::Entry bw_LoggingRequest_table_4942ad86[] = {
-  {"class LoggingRequest | mutates virtual_destructor pointer_api"},
+  {"class LoggingRequest | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_LoggingRequest_type_86c69fed},
   {"@destroy", bw_LoggingRequest_destroy_3a68c979},
   {"@copy", bw_LoggingRequest_copy_c7038161},
@@ -5709,36 +5870,42 @@ static constexpr bwrt::Entry bw_LoggingRequest_table_4942ad86[] = {
   {"@destroy_array", bw_LoggingRequest_destroy_array_b9ae2c4f},
   {"@dynamic", bw_LoggingRequest_dynamic_3184f7d4},
   {"@base protobuf.Message", bw_LoggingRequest_base_337ab90f},
-  {"init __init__(from_: Self ref const)", bw_LoggingRequest_init_5bf002ff},
-  {"init __init__()", bw_LoggingRequest_init_13bccb02},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_LoggingRequest_assign_1cfb5ca5},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_LoggingRequest_move_assign_3d719677},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_LoggingRequest_unknown_fields_fa31cc43},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_LoggingRequest_mutable_unknown_fields_877a9620},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_LoggingRequest_descriptor_ad34e47e},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_LoggingRequest_GetDescriptor_0367b37c},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_LoggingRequest_GetReflection_7451124e},
+  {"init __init__(from_: Self ref const) | may_wait", bw_LoggingRequest_init_5bf002ff},
+  {"init __init__() | may_wait", bw_LoggingRequest_init_13bccb02},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_LoggingRequest_assign_1cfb5ca5},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_LoggingRequest_move_assign_3d719677},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_LoggingRequest_unknown_fields_fa31cc43},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
+      bw_LoggingRequest_mutable_unknown_fields_877a9620},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_LoggingRequest_descriptor_ad34e47e},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_LoggingRequest_GetDescriptor_0367b37c},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_LoggingRequest_GetReflection_7451124e},
   {"def default_instance() -> Self ref const", bw_LoggingRequest_default_instance_c5052f47},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_LoggingRequest_Swap_4885f1ea},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_LoggingRequest_UnsafeArenaSwap_28412288},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_LoggingRequest_Swap_4885f1ea},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
+      bw_LoggingRequest_UnsafeArenaSwap_28412288},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_LoggingRequest_New_c4dfdd78},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_LoggingRequest_CopyFrom_c281703e},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_LoggingRequest_CopyFrom_2b6a2955},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_LoggingRequest_MergeFrom_0c71e6f3},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_LoggingRequest_MergeFrom_ba187b22},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_LoggingRequest_CopyFrom_c281703e},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_LoggingRequest_CopyFrom_2b6a2955},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_LoggingRequest_MergeFrom_0c71e6f3},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_LoggingRequest_MergeFrom_ba187b22},
   {"method IsInitialized(self: Self ref const) -> bool", bw_LoggingRequest_IsInitialized_df62b012},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_LoggingRequest_Clear_8c67973d},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_LoggingRequest_ByteSizeLong_dd795499},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_LoggingRequest_Clear_8c67973d},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_LoggingRequest_ByteSizeLong_dd795499},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_LoggingRequest_GetCachedSize_f568e437},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_LoggingRequest_GetMetadata_7a061233},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_LoggingRequest_GetMetadata_7a061233},
   {"method fetch_step_id_size(self: Self ref const) -> i32", bw_LoggingRequest_fetch_step_id_size_a58340c7},
   {"method clear_fetch_step_id(self: Self ref)", bw_LoggingRequest_clear_fetch_step_id_fd97503a},
   {"method fetch_step_id(self: Self ref const, index: i32) -> i64", bw_LoggingRequest_fetch_step_id_5c1b0c57},
   {"method fetch_step_id(self: Self ref const) -> google::protobuf::RepeatedField<long> ref const",
       bw_LoggingRequest_fetch_step_id_ac7f2830},
   {"method set_fetch_step_id(self: Self ref, index: i32, value: i64)", bw_LoggingRequest_set_fetch_step_id_cef4a46a},
-  {"method add_fetch_step_id(self: Self ref, value: i64)", bw_LoggingRequest_add_fetch_step_id_ec74a060},
+  {"method add_fetch_step_id(self: Self ref, value: i64) | may_wait", bw_LoggingRequest_add_fetch_step_id_ec74a060},
   {"method mutable_fetch_step_id(self: Self ref) -> google::protobuf::RepeatedField<long> ptr",
       bw_LoggingRequest_mutable_fetch_step_id_f8f57538},
   {"method clear_enable_rpc_logging(self: Self ref)", bw_LoggingRequest_clear_enable_rpc_logging_f047c1be},
@@ -5755,8 +5922,9 @@ static constexpr bwrt::Entry bw_LoggingRequest_table_4942ad86[] = {
   {"value kEnableRpcLoggingFieldNumber=1"},
   {"value kClearFieldNumber=2"},
   {"value kDisableRpcLoggingFieldNumber=4"},
-  {"def InitAsDefaultInstance()", bw_LoggingRequest_InitAsDefaultInstance_05612bf5},
+  {"def InitAsDefaultInstance() | may_wait", bw_LoggingRequest_InitAsDefaultInstance_05612bf5},
   {"def internal_default_instance() -> Self ptr const", bw_LoggingRequest_internal_default_instance_49f1447e},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -5909,7 +6077,8 @@ static void bw_LoggingResponse_GetCachedSize_b677e69a(bwrt::Slot* bw_slots) {
 }
 
 static void bw_LoggingResponse_GetMetadata_fb050035(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::LoggingResponse*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::LoggingResponse*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_LoggingResponse_step_size_a3507b3c(bwrt::Slot* bw_slots) {
@@ -5963,7 +6132,7 @@ static void bw_LoggingResponse_internal_default_instance_7745e8bd(bwrt::Slot* bw
 }
 
 static constexpr bwrt::Entry bw_LoggingResponse_table_e2bba6ca[] = {
-  {"class LoggingResponse | mutates virtual_destructor pointer_api"},
+  {"class LoggingResponse | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_LoggingResponse_type_7902d8eb},
   {"@destroy", bw_LoggingResponse_destroy_1dd46a5f},
   {"@copy", bw_LoggingResponse_copy_38c7c667},
@@ -5972,31 +6141,37 @@ static constexpr bwrt::Entry bw_LoggingResponse_table_e2bba6ca[] = {
   {"@destroy_array", bw_LoggingResponse_destroy_array_357a8e65},
   {"@dynamic", bw_LoggingResponse_dynamic_163854f2},
   {"@base protobuf.Message", bw_LoggingResponse_base_d799bf22},
-  {"init __init__(from_: Self ref const)", bw_LoggingResponse_init_c11847af},
-  {"init __init__()", bw_LoggingResponse_init_330f917b},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_LoggingResponse_assign_b6e3eb5c},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_LoggingResponse_move_assign_22b24568},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_LoggingResponse_unknown_fields_110e800a},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_LoggingResponse_mutable_unknown_fields_2c19089b},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_LoggingResponse_descriptor_53715fb8},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_LoggingResponse_GetDescriptor_f4512b76},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_LoggingResponse_GetReflection_37d80979},
+  {"init __init__(from_: Self ref const) | may_wait", bw_LoggingResponse_init_c11847af},
+  {"init __init__() | may_wait", bw_LoggingResponse_init_330f917b},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_LoggingResponse_assign_b6e3eb5c},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_LoggingResponse_move_assign_22b24568},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_LoggingResponse_unknown_fields_110e800a},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
+      bw_LoggingResponse_mutable_unknown_fields_2c19089b},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_LoggingResponse_descriptor_53715fb8},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_LoggingResponse_GetDescriptor_f4512b76},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_LoggingResponse_GetReflection_37d80979},
   {"def default_instance() -> Self ref const", bw_LoggingResponse_default_instance_57f6a930},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_LoggingResponse_Swap_9feee6ba},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_LoggingResponse_UnsafeArenaSwap_fd3f44ad},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_LoggingResponse_Swap_9feee6ba},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
+      bw_LoggingResponse_UnsafeArenaSwap_fd3f44ad},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_LoggingResponse_New_fa7a3bea},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_LoggingResponse_CopyFrom_156f602f},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_LoggingResponse_CopyFrom_c476f89b},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_LoggingResponse_MergeFrom_eb5f6862},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_LoggingResponse_MergeFrom_d9826b17},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_LoggingResponse_CopyFrom_156f602f},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_LoggingResponse_CopyFrom_c476f89b},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_LoggingResponse_MergeFrom_eb5f6862},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_LoggingResponse_MergeFrom_d9826b17},
   {"method IsInitialized(self: Self ref const) -> bool", bw_LoggingResponse_IsInitialized_61212a9b},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_LoggingResponse_Clear_7966d49f},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_LoggingResponse_ByteSizeLong_9df7e70e},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_LoggingResponse_Clear_7966d49f},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_LoggingResponse_ByteSizeLong_9df7e70e},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_LoggingResponse_GetCachedSize_b677e69a},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_LoggingResponse_GetMetadata_fb050035},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_LoggingResponse_GetMetadata_fb050035},
   {"method step_size(self: Self ref const) -> i32", bw_LoggingResponse_step_size_a3507b3c},
-  {"method clear_step(self: Self ref invalidates)", bw_LoggingResponse_clear_step_0336cad8},
+  {"method clear_step(self: Self ref invalidates) | may_wait", bw_LoggingResponse_clear_step_0336cad8},
   {"method mutable_step(self: Self ref, index: i32) -> LabeledStepStats ptr", bw_LoggingResponse_mutable_step_641d6d5c},
   {"method mutable_step(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::LabeledStepStats> ptr",
       bw_LoggingResponse_mutable_step_9b9bdd16},
@@ -6004,12 +6179,13 @@ static constexpr bwrt::Entry bw_LoggingResponse_table_e2bba6ca[] = {
   {"method step(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::LabeledStepStats> ref const",
       bw_LoggingResponse_step_7c05eb9c},
   {"method add_step(self: Self ref moves fields=tensorflow::LoggingResponse::_impl_ "
-      "inferred='tensorflow::LoggingResponse::add_step/self.moves') -> LabeledStepStats ptr deletable",
+      "inferred='tensorflow::LoggingResponse::add_step/self.moves') -> LabeledStepStats ptr deletable | may_wait",
       bw_LoggingResponse_add_step_41366080},
   {"constant kIndexInFileMessages() -> i32 | field", bw_LoggingResponse_constant_kIndexInFileMessages_0ba67871},
   {"value kStepFieldNumber=1"},
-  {"def InitAsDefaultInstance()", bw_LoggingResponse_InitAsDefaultInstance_fd831a5e},
+  {"def InitAsDefaultInstance() | may_wait", bw_LoggingResponse_InitAsDefaultInstance_fd831a5e},
   {"def internal_default_instance() -> Self ptr const", bw_LoggingResponse_internal_default_instance_7745e8bd},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -6165,7 +6341,7 @@ static void bw_MarkRecvFinishedRequest_GetCachedSize_52680d56(bwrt::Slot* bw_slo
 }
 
 static void bw_MarkRecvFinishedRequest_GetMetadata_db0e4290(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata(
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
       (*static_cast<const ::tensorflow::MarkRecvFinishedRequest*>(bw_slots[1].p)).GetMetadata());
 }
 
@@ -6194,7 +6370,7 @@ static void bw_MarkRecvFinishedRequest_internal_default_instance_0c4ae9b5(bwrt::
 }
 
 static constexpr bwrt::Entry bw_MarkRecvFinishedRequest_table_1a3b71b4[] = {
-  {"class MarkRecvFinishedRequest | mutates virtual_destructor pointer_api"},
+  {"class MarkRecvFinishedRequest | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_MarkRecvFinishedRequest_type_7bc8f15c},
   {"@destroy", bw_MarkRecvFinishedRequest_destroy_e232368d},
   {"@copy", bw_MarkRecvFinishedRequest_copy_3a0defd0},
@@ -6203,38 +6379,45 @@ static constexpr bwrt::Entry bw_MarkRecvFinishedRequest_table_1a3b71b4[] = {
   {"@destroy_array", bw_MarkRecvFinishedRequest_destroy_array_dae33b82},
   {"@dynamic", bw_MarkRecvFinishedRequest_dynamic_e9de0820},
   {"@base protobuf.Message", bw_MarkRecvFinishedRequest_base_0993b172},
-  {"init __init__(from_: Self ref const)", bw_MarkRecvFinishedRequest_init_9bc89623},
-  {"init __init__()", bw_MarkRecvFinishedRequest_init_80909540},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_MarkRecvFinishedRequest_assign_e8eb72c5},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_MarkRecvFinishedRequest_move_assign_be4fbf0a},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_MarkRecvFinishedRequest_unknown_fields_0657c30e},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr",
+  {"init __init__(from_: Self ref const) | may_wait", bw_MarkRecvFinishedRequest_init_9bc89623},
+  {"init __init__() | may_wait", bw_MarkRecvFinishedRequest_init_80909540},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_MarkRecvFinishedRequest_assign_e8eb72c5},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_MarkRecvFinishedRequest_move_assign_be4fbf0a},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_MarkRecvFinishedRequest_unknown_fields_0657c30e},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
       bw_MarkRecvFinishedRequest_mutable_unknown_fields_6ff03199},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_MarkRecvFinishedRequest_descriptor_09b98fa9},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_MarkRecvFinishedRequest_GetDescriptor_bc846570},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_MarkRecvFinishedRequest_GetReflection_c9c0f5ca},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_MarkRecvFinishedRequest_descriptor_09b98fa9},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_MarkRecvFinishedRequest_GetDescriptor_bc846570},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_MarkRecvFinishedRequest_GetReflection_c9c0f5ca},
   {"def default_instance() -> Self ref const", bw_MarkRecvFinishedRequest_default_instance_8cdc00f7},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_MarkRecvFinishedRequest_Swap_6469ad1d},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_MarkRecvFinishedRequest_Swap_6469ad1d},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
       bw_MarkRecvFinishedRequest_UnsafeArenaSwap_b699c9b2},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_MarkRecvFinishedRequest_New_e9203e1e},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_MarkRecvFinishedRequest_CopyFrom_82300239},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_MarkRecvFinishedRequest_CopyFrom_729ff09b},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_MarkRecvFinishedRequest_MergeFrom_648aae85},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_MarkRecvFinishedRequest_MergeFrom_35e7dcdc},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_MarkRecvFinishedRequest_CopyFrom_82300239},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_MarkRecvFinishedRequest_CopyFrom_729ff09b},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_MarkRecvFinishedRequest_MergeFrom_648aae85},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_MarkRecvFinishedRequest_MergeFrom_35e7dcdc},
   {"method IsInitialized(self: Self ref const) -> bool", bw_MarkRecvFinishedRequest_IsInitialized_bbf9de03},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_MarkRecvFinishedRequest_Clear_37a168a2},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_MarkRecvFinishedRequest_ByteSizeLong_911f862a},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_MarkRecvFinishedRequest_Clear_37a168a2},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_MarkRecvFinishedRequest_ByteSizeLong_911f862a},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_MarkRecvFinishedRequest_GetCachedSize_52680d56},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_MarkRecvFinishedRequest_GetMetadata_db0e4290},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_MarkRecvFinishedRequest_GetMetadata_db0e4290},
   {"method clear_request_id(self: Self ref)", bw_MarkRecvFinishedRequest_clear_request_id_d8fcea89},
   {"method request_id(self: Self ref const) -> i64", bw_MarkRecvFinishedRequest_request_id_5d1eacf0},
   {"method set_request_id(self: Self ref, value: i64)", bw_MarkRecvFinishedRequest_set_request_id_a158a755},
   {"constant kIndexInFileMessages() -> i32 | field", bw_MarkRecvFinishedRequest_constant_kIndexInFileMessages_ccd3f7d0},
   {"value kRequestIdFieldNumber=1"},
-  {"def InitAsDefaultInstance()", bw_MarkRecvFinishedRequest_InitAsDefaultInstance_df361809},
+  {"def InitAsDefaultInstance() | may_wait", bw_MarkRecvFinishedRequest_InitAsDefaultInstance_df361809},
   {"def internal_default_instance() -> Self ptr const", bw_MarkRecvFinishedRequest_internal_default_instance_0c4ae9b5},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -6378,7 +6561,7 @@ static void bw_MarkRecvFinishedResponse_IsInitialized_a195a139(bwrt::Slot* bw_sl
 }
 
 static void bw_MarkRecvFinishedResponse_GetMetadata_ed9e1657(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata(
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
       (*static_cast<const ::tensorflow::MarkRecvFinishedResponse*>(bw_slots[1].p)).GetMetadata());
 }
 
@@ -6395,7 +6578,7 @@ static void bw_MarkRecvFinishedResponse_internal_default_instance_ab8ac435(bwrt:
 }
 
 static constexpr bwrt::Entry bw_MarkRecvFinishedResponse_table_2a3f8e96[] = {
-  {"class MarkRecvFinishedResponse | mutates virtual_destructor pointer_api"},
+  {"class MarkRecvFinishedResponse | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_MarkRecvFinishedResponse_type_c599559f},
   {"@destroy", bw_MarkRecvFinishedResponse_destroy_a7dc06a5},
   {"@copy", bw_MarkRecvFinishedResponse_copy_845c4b13},
@@ -6404,32 +6587,38 @@ static constexpr bwrt::Entry bw_MarkRecvFinishedResponse_table_2a3f8e96[] = {
   {"@destroy_array", bw_MarkRecvFinishedResponse_destroy_array_d0cc7d7f},
   {"@dynamic", bw_MarkRecvFinishedResponse_dynamic_ac303808},
   {"@base protobuf.internal.ZeroFieldsBase", bw_MarkRecvFinishedResponse_base_4ae08924},
-  {"init __init__(from_: Self ref const)", bw_MarkRecvFinishedResponse_init_95e55227},
-  {"init __init__()", bw_MarkRecvFinishedResponse_init_e4428d03},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_MarkRecvFinishedResponse_assign_73b54d1c},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_MarkRecvFinishedResponse_move_assign_824fdc90},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const",
+  {"init __init__(from_: Self ref const) | may_wait", bw_MarkRecvFinishedResponse_init_95e55227},
+  {"init __init__() | may_wait", bw_MarkRecvFinishedResponse_init_e4428d03},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_MarkRecvFinishedResponse_assign_73b54d1c},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_MarkRecvFinishedResponse_move_assign_824fdc90},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
       bw_MarkRecvFinishedResponse_unknown_fields_7e835a99},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr",
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
       bw_MarkRecvFinishedResponse_mutable_unknown_fields_eb532b10},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_MarkRecvFinishedResponse_descriptor_b37e277c},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_MarkRecvFinishedResponse_GetDescriptor_c82a8bf2},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_MarkRecvFinishedResponse_GetReflection_e8c2d0de},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_MarkRecvFinishedResponse_descriptor_b37e277c},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_MarkRecvFinishedResponse_GetDescriptor_c82a8bf2},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_MarkRecvFinishedResponse_GetReflection_e8c2d0de},
   {"def default_instance() -> Self ref const", bw_MarkRecvFinishedResponse_default_instance_d1354727},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_MarkRecvFinishedResponse_Swap_6f920ad9},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_MarkRecvFinishedResponse_Swap_6f920ad9},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
       bw_MarkRecvFinishedResponse_UnsafeArenaSwap_ec1bf39b},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_MarkRecvFinishedResponse_New_ac836161},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_MarkRecvFinishedResponse_CopyFrom_722602fa},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_MarkRecvFinishedResponse_CopyFrom_ef23fc45},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_MarkRecvFinishedResponse_MergeFrom_fa0230c1},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_MarkRecvFinishedResponse_MergeFrom_9dc28fa0},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_MarkRecvFinishedResponse_CopyFrom_722602fa},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_MarkRecvFinishedResponse_CopyFrom_ef23fc45},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_MarkRecvFinishedResponse_MergeFrom_fa0230c1},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_MarkRecvFinishedResponse_MergeFrom_9dc28fa0},
   {"method IsInitialized(self: Self ref const) -> bool", bw_MarkRecvFinishedResponse_IsInitialized_a195a139},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_MarkRecvFinishedResponse_GetMetadata_ed9e1657},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_MarkRecvFinishedResponse_GetMetadata_ed9e1657},
   {"constant kIndexInFileMessages() -> i32 | field", bw_MarkRecvFinishedResponse_constant_kIndexInFileMessages_49fd5b2f},
-  {"def InitAsDefaultInstance()", bw_MarkRecvFinishedResponse_InitAsDefaultInstance_47d87fdb},
+  {"def InitAsDefaultInstance() | may_wait", bw_MarkRecvFinishedResponse_InitAsDefaultInstance_47d87fdb},
   {"def internal_default_instance() -> Self ptr const", bw_MarkRecvFinishedResponse_internal_default_instance_ab8ac435},
+  {"skipped InternalGenerateClassData_="},
   {},
 };
 
@@ -6581,7 +6770,8 @@ static void bw_RecvBufRequest_GetCachedSize_99524bd3(bwrt::Slot* bw_slots) {
 }
 
 static void bw_RecvBufRequest_GetMetadata_8e35c82e(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::RecvBufRequest*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::RecvBufRequest*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_RecvBufRequest_clear_buf_rendezvous_key_e407a63d(bwrt::Slot* bw_slots) {
@@ -6855,7 +7045,7 @@ static void bw_RecvBufRequest_internal_default_instance_f8fa74ae(bwrt::Slot* bw_
 }
 
 static constexpr bwrt::Entry bw_RecvBufRequest_table_707012a4[] = {
-  {"class RecvBufRequest | mutates virtual_destructor pointer_api"},
+  {"class RecvBufRequest | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_RecvBufRequest_type_d3cf69e4},
   {"@destroy", bw_RecvBufRequest_destroy_0e830c3c},
   {"@copy", bw_RecvBufRequest_copy_920a7768},
@@ -6864,79 +7054,87 @@ static constexpr bwrt::Entry bw_RecvBufRequest_table_707012a4[] = {
   {"@destroy_array", bw_RecvBufRequest_destroy_array_e5d25b4e},
   {"@dynamic", bw_RecvBufRequest_dynamic_056f3291},
   {"@base protobuf.Message", bw_RecvBufRequest_base_3ed33216},
-  {"init __init__(from_: Self ref const)", bw_RecvBufRequest_init_1c6541d9},
-  {"init __init__()", bw_RecvBufRequest_init_7df1ca58},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_RecvBufRequest_assign_90dba69b},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_RecvBufRequest_move_assign_ab98005a},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_RecvBufRequest_unknown_fields_03aa14cf},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_RecvBufRequest_mutable_unknown_fields_f7e67fb0},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_RecvBufRequest_descriptor_539182c1},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_RecvBufRequest_GetDescriptor_6c719c87},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_RecvBufRequest_GetReflection_1b473db5},
+  {"init __init__(from_: Self ref const) | may_wait", bw_RecvBufRequest_init_1c6541d9},
+  {"init __init__() | may_wait", bw_RecvBufRequest_init_7df1ca58},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_RecvBufRequest_assign_90dba69b},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_RecvBufRequest_move_assign_ab98005a},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_RecvBufRequest_unknown_fields_03aa14cf},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
+      bw_RecvBufRequest_mutable_unknown_fields_f7e67fb0},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_RecvBufRequest_descriptor_539182c1},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_RecvBufRequest_GetDescriptor_6c719c87},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_RecvBufRequest_GetReflection_1b473db5},
   {"def default_instance() -> Self ref const", bw_RecvBufRequest_default_instance_2b33c9a4},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_RecvBufRequest_Swap_0c868975},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_RecvBufRequest_UnsafeArenaSwap_8d92ebae},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_RecvBufRequest_Swap_0c868975},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
+      bw_RecvBufRequest_UnsafeArenaSwap_8d92ebae},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_RecvBufRequest_New_3a2188d4},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_RecvBufRequest_CopyFrom_19dd2cd2},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_RecvBufRequest_CopyFrom_16de015f},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_RecvBufRequest_MergeFrom_0a3427f0},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_RecvBufRequest_MergeFrom_934d7547},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_RecvBufRequest_CopyFrom_19dd2cd2},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_RecvBufRequest_CopyFrom_16de015f},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_RecvBufRequest_MergeFrom_0a3427f0},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_RecvBufRequest_MergeFrom_934d7547},
   {"method IsInitialized(self: Self ref const) -> bool", bw_RecvBufRequest_IsInitialized_b3581ff6},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_RecvBufRequest_Clear_11e787b5},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_RecvBufRequest_ByteSizeLong_2ddc7d2e},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_RecvBufRequest_Clear_11e787b5},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_RecvBufRequest_ByteSizeLong_2ddc7d2e},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_RecvBufRequest_GetCachedSize_99524bd3},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_RecvBufRequest_GetMetadata_8e35c82e},
-  {"method clear_buf_rendezvous_key(self: Self ref)", bw_RecvBufRequest_clear_buf_rendezvous_key_e407a63d},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_RecvBufRequest_GetMetadata_8e35c82e},
+  {"method clear_buf_rendezvous_key(self: Self ref) | may_wait", bw_RecvBufRequest_clear_buf_rendezvous_key_e407a63d},
   {"method buf_rendezvous_key(self: Self ref const) -> string ref const", bw_RecvBufRequest_buf_rendezvous_key_889826dd},
-  {"method mutable_buf_rendezvous_key(self: Self ref) -> string ptr", bw_RecvBufRequest_mutable_buf_rendezvous_key_2c394539},
-  {"method release_buf_rendezvous_key(self: Self ref invalidates) -> string ptr owned",
+  {"method mutable_buf_rendezvous_key(self: Self ref) -> string ptr | may_wait", bw_RecvBufRequest_mutable_buf_rendezvous_key_2c394539},
+  {"method release_buf_rendezvous_key(self: Self ref invalidates) -> string ptr owned | may_wait",
       bw_RecvBufRequest_release_buf_rendezvous_key_330b0a84},
-  {"method set_allocated_buf_rendezvous_key(self: Self ref invalidates, value: string ptr)",
+  {"method set_allocated_buf_rendezvous_key(self: Self ref invalidates, value: string ptr) | may_wait",
       bw_RecvBufRequest_set_allocated_buf_rendezvous_key_db18ac79},
-  {"method clear_src_device(self: Self ref)", bw_RecvBufRequest_clear_src_device_6aff75fa},
+  {"method clear_src_device(self: Self ref) | may_wait", bw_RecvBufRequest_clear_src_device_6aff75fa},
   {"method src_device(self: Self ref const) -> string ref const", bw_RecvBufRequest_src_device_a42ffb65},
-  {"method mutable_src_device(self: Self ref) -> string ptr", bw_RecvBufRequest_mutable_src_device_e612cf25},
-  {"method release_src_device(self: Self ref invalidates) -> string ptr owned", bw_RecvBufRequest_release_src_device_87cfaa31},
-  {"method set_allocated_src_device(self: Self ref invalidates, value: string ptr)", bw_RecvBufRequest_set_allocated_src_device_5db0fb7e},
-  {"method clear_dst_device(self: Self ref)", bw_RecvBufRequest_clear_dst_device_cdf6ed6d},
+  {"method mutable_src_device(self: Self ref) -> string ptr | may_wait", bw_RecvBufRequest_mutable_src_device_e612cf25},
+  {"method release_src_device(self: Self ref invalidates) -> string ptr owned | may_wait", bw_RecvBufRequest_release_src_device_87cfaa31},
+  {"method set_allocated_src_device(self: Self ref invalidates, value: string ptr) | may_wait",
+      bw_RecvBufRequest_set_allocated_src_device_5db0fb7e},
+  {"method clear_dst_device(self: Self ref) | may_wait", bw_RecvBufRequest_clear_dst_device_cdf6ed6d},
   {"method dst_device(self: Self ref const) -> string ref const", bw_RecvBufRequest_dst_device_2caf7904},
-  {"method mutable_dst_device(self: Self ref) -> string ptr", bw_RecvBufRequest_mutable_dst_device_fcd365ff},
-  {"method release_dst_device(self: Self ref invalidates) -> string ptr owned", bw_RecvBufRequest_release_dst_device_9d0e00eb},
-  {"method set_allocated_dst_device(self: Self ref invalidates, value: string ptr)", bw_RecvBufRequest_set_allocated_dst_device_9900453f},
+  {"method mutable_dst_device(self: Self ref) -> string ptr | may_wait", bw_RecvBufRequest_mutable_dst_device_fcd365ff},
+  {"method release_dst_device(self: Self ref invalidates) -> string ptr owned | may_wait", bw_RecvBufRequest_release_dst_device_9d0e00eb},
+  {"method set_allocated_dst_device(self: Self ref invalidates, value: string ptr) | may_wait",
+      bw_RecvBufRequest_set_allocated_dst_device_9900453f},
   {"method has_client_locality(self: Self ref const) -> bool", bw_RecvBufRequest_has_client_locality_69278d43},
-  {"method clear_client_locality(self: Self ref invalidates)", bw_RecvBufRequest_clear_client_locality_e79aad49},
+  {"method clear_client_locality(self: Self ref invalidates) | may_wait", bw_RecvBufRequest_clear_client_locality_e79aad49},
   {"method client_locality(self: Self ref const) -> DeviceLocality ref const", bw_RecvBufRequest_client_locality_67108ea7},
-  {"method release_client_locality(self: Self ref invalidates) -> DeviceLocality ptr depends owned",
+  {"method release_client_locality(self: Self ref invalidates) -> DeviceLocality ptr depends owned | may_wait",
       bw_RecvBufRequest_release_client_locality_1ba1e26b},
-  {"method mutable_client_locality(self: Self ref) -> DeviceLocality ptr", bw_RecvBufRequest_mutable_client_locality_a819ea85},
-  {"method set_allocated_client_locality(self: Self ref invalidates, value: DeviceLocality ptr consumed)",
+  {"method mutable_client_locality(self: Self ref) -> DeviceLocality ptr | may_wait", bw_RecvBufRequest_mutable_client_locality_a819ea85},
+  {"method set_allocated_client_locality(self: Self ref invalidates, value: DeviceLocality ptr consumed) | may_wait",
       bw_RecvBufRequest_set_allocated_client_locality_035b90b2},
-  {"method unsafe_arena_set_allocated_client_locality(self: Self ref invalidates, value: DeviceLocality ptr consumed)",
+  {"method unsafe_arena_set_allocated_client_locality(self: Self ref invalidates, value: DeviceLocality ptr consumed) | may_wait",
       bw_RecvBufRequest_unsafe_arena_set_allocated_client_locality_917779e6},
   {"method unsafe_arena_release_client_locality(self: Self ref invalidates) -> DeviceLocality ptr depends owned",
       bw_RecvBufRequest_unsafe_arena_release_client_locality_387690e8},
   {"method has_server_locality(self: Self ref const) -> bool", bw_RecvBufRequest_has_server_locality_110e7f56},
-  {"method clear_server_locality(self: Self ref invalidates)", bw_RecvBufRequest_clear_server_locality_322fd6a7},
+  {"method clear_server_locality(self: Self ref invalidates) | may_wait", bw_RecvBufRequest_clear_server_locality_322fd6a7},
   {"method server_locality(self: Self ref const) -> DeviceLocality ref const", bw_RecvBufRequest_server_locality_a1cbc41c},
-  {"method release_server_locality(self: Self ref invalidates) -> DeviceLocality ptr depends owned",
+  {"method release_server_locality(self: Self ref invalidates) -> DeviceLocality ptr depends owned | may_wait",
       bw_RecvBufRequest_release_server_locality_fe53254a},
-  {"method mutable_server_locality(self: Self ref) -> DeviceLocality ptr", bw_RecvBufRequest_mutable_server_locality_4deb2da4},
-  {"method set_allocated_server_locality(self: Self ref invalidates, value: DeviceLocality ptr consumed)",
+  {"method mutable_server_locality(self: Self ref) -> DeviceLocality ptr | may_wait", bw_RecvBufRequest_mutable_server_locality_4deb2da4},
+  {"method set_allocated_server_locality(self: Self ref invalidates, value: DeviceLocality ptr consumed) | may_wait",
       bw_RecvBufRequest_set_allocated_server_locality_5746a311},
-  {"method unsafe_arena_set_allocated_server_locality(self: Self ref invalidates, value: DeviceLocality ptr consumed)",
+  {"method unsafe_arena_set_allocated_server_locality(self: Self ref invalidates, value: DeviceLocality ptr consumed) | may_wait",
       bw_RecvBufRequest_unsafe_arena_set_allocated_server_locality_0d63d862},
   {"method unsafe_arena_release_server_locality(self: Self ref invalidates) -> DeviceLocality ptr depends owned",
       bw_RecvBufRequest_unsafe_arena_release_server_locality_b801b296},
   {"method has_transport_options(self: Self ref const) -> bool", bw_RecvBufRequest_has_transport_options_050172f6},
-  {"method clear_transport_options(self: Self ref invalidates)", bw_RecvBufRequest_clear_transport_options_1b2ace0f},
+  {"method clear_transport_options(self: Self ref invalidates) | may_wait", bw_RecvBufRequest_clear_transport_options_1b2ace0f},
   {"method transport_options(self: Self ref const) -> protobuf.Any ref const", bw_RecvBufRequest_transport_options_1c2a869d},
-  {"method release_transport_options(self: Self ref invalidates) -> protobuf.Any ptr depends owned",
+  {"method release_transport_options(self: Self ref invalidates) -> protobuf.Any ptr depends owned | may_wait",
       bw_RecvBufRequest_release_transport_options_de1aa86e},
-  {"method mutable_transport_options(self: Self ref) -> protobuf.Any ptr", bw_RecvBufRequest_mutable_transport_options_bce291ac},
-  {"method set_allocated_transport_options(self: Self ref invalidates, value: protobuf.Any ptr consumed)",
+  {"method mutable_transport_options(self: Self ref) -> protobuf.Any ptr | may_wait", bw_RecvBufRequest_mutable_transport_options_bce291ac},
+  {"method set_allocated_transport_options(self: Self ref invalidates, value: protobuf.Any ptr consumed) | may_wait",
       bw_RecvBufRequest_set_allocated_transport_options_20313035},
-  {"method unsafe_arena_set_allocated_transport_options(self: Self ref invalidates, value: protobuf.Any ptr consumed)",
+  {"method unsafe_arena_set_allocated_transport_options(self: Self ref invalidates, value: protobuf.Any ptr consumed) | may_wait",
       bw_RecvBufRequest_unsafe_arena_set_allocated_transport_options_3f434aa5},
   {"method unsafe_arena_release_transport_options(self: Self ref invalidates) -> protobuf.Any ptr depends owned",
       bw_RecvBufRequest_unsafe_arena_release_transport_options_0144f0f2},
@@ -6955,9 +7153,9 @@ static constexpr bwrt::Entry bw_RecvBufRequest_table_707012a4[] = {
   {"method clear_src_incarnation(self: Self ref)", bw_RecvBufRequest_clear_src_incarnation_d07e2f6f},
   {"method src_incarnation(self: Self ref const) -> u64", bw_RecvBufRequest_src_incarnation_aab9994c},
   {"method set_src_incarnation(self: Self ref, value: u64)", bw_RecvBufRequest_set_src_incarnation_c008403f},
-  {"method set_buf_rendezvous_key(self: Self ref, arg: string ref const)", bw_RecvBufRequest_set_buf_rendezvous_key_f9390fdc},
-  {"method set_src_device(self: Self ref, arg: string ref const)", bw_RecvBufRequest_set_src_device_78b8ff61},
-  {"method set_dst_device(self: Self ref, arg: string ref const)", bw_RecvBufRequest_set_dst_device_1bc3fab5},
+  {"method set_buf_rendezvous_key(self: Self ref, arg: string ref const) | may_wait", bw_RecvBufRequest_set_buf_rendezvous_key_f9390fdc},
+  {"method set_src_device(self: Self ref, arg: string ref const) | may_wait", bw_RecvBufRequest_set_src_device_78b8ff61},
+  {"method set_dst_device(self: Self ref, arg: string ref const) | may_wait", bw_RecvBufRequest_set_dst_device_1bc3fab5},
   {"constant kIndexInFileMessages() -> i32 | field", bw_RecvBufRequest_constant_kIndexInFileMessages_40c6c730},
   {"value kBufRendezvousKeyFieldNumber=2"},
   {"value kSrcDeviceFieldNumber=8"},
@@ -6970,8 +7168,9 @@ static constexpr bwrt::Entry bw_RecvBufRequest_table_707012a4[] = {
   {"value kBufPtrFieldNumber=4"},
   {"value kRequestIdFieldNumber=10"},
   {"value kSrcIncarnationFieldNumber=11"},
-  {"def InitAsDefaultInstance()", bw_RecvBufRequest_InitAsDefaultInstance_d7cc57ff},
+  {"def InitAsDefaultInstance() | may_wait", bw_RecvBufRequest_InitAsDefaultInstance_d7cc57ff},
   {"def internal_default_instance() -> Self ptr const", bw_RecvBufRequest_internal_default_instance_f8fa74ae},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -7124,7 +7323,8 @@ static void bw_RecvBufResponse_GetCachedSize_4fec3e16(bwrt::Slot* bw_slots) {
 }
 
 static void bw_RecvBufResponse_GetMetadata_0ba02982(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::RecvBufResponse*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::RecvBufResponse*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_RecvBufResponse_has_transport_options_b2b4945c(bwrt::Slot* bw_slots) {
@@ -7241,7 +7441,7 @@ static void bw_RecvBufResponse_internal_default_instance_ba490579(bwrt::Slot* bw
 }
 
 static constexpr bwrt::Entry bw_RecvBufResponse_table_37e2d591[] = {
-  {"class RecvBufResponse | mutates virtual_destructor pointer_api"},
+  {"class RecvBufResponse | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_RecvBufResponse_type_008b69b9},
   {"@destroy", bw_RecvBufResponse_destroy_1b563485},
   {"@copy", bw_RecvBufResponse_copy_414e7735},
@@ -7250,38 +7450,45 @@ static constexpr bwrt::Entry bw_RecvBufResponse_table_37e2d591[] = {
   {"@destroy_array", bw_RecvBufResponse_destroy_array_4221c284},
   {"@dynamic", bw_RecvBufResponse_dynamic_10ba0a28},
   {"@base protobuf.Message", bw_RecvBufResponse_base_b3ffbe69},
-  {"init __init__(from_: Self ref const)", bw_RecvBufResponse_init_95a187d6},
-  {"init __init__()", bw_RecvBufResponse_init_30ba0401},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_RecvBufResponse_assign_32087362},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_RecvBufResponse_move_assign_b086d2bc},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_RecvBufResponse_unknown_fields_abbfa167},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_RecvBufResponse_mutable_unknown_fields_6a7563a6},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_RecvBufResponse_descriptor_bfdaece7},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_RecvBufResponse_GetDescriptor_9892cb97},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_RecvBufResponse_GetReflection_5b1be998},
+  {"init __init__(from_: Self ref const) | may_wait", bw_RecvBufResponse_init_95a187d6},
+  {"init __init__() | may_wait", bw_RecvBufResponse_init_30ba0401},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_RecvBufResponse_assign_32087362},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_RecvBufResponse_move_assign_b086d2bc},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_RecvBufResponse_unknown_fields_abbfa167},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
+      bw_RecvBufResponse_mutable_unknown_fields_6a7563a6},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_RecvBufResponse_descriptor_bfdaece7},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_RecvBufResponse_GetDescriptor_9892cb97},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_RecvBufResponse_GetReflection_5b1be998},
   {"def default_instance() -> Self ref const", bw_RecvBufResponse_default_instance_a2840cf7},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_RecvBufResponse_Swap_5f33de4c},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_RecvBufResponse_UnsafeArenaSwap_bb3ee8e4},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_RecvBufResponse_Swap_5f33de4c},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
+      bw_RecvBufResponse_UnsafeArenaSwap_bb3ee8e4},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_RecvBufResponse_New_27d3902e},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_RecvBufResponse_CopyFrom_8c607454},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_RecvBufResponse_CopyFrom_ed23f6fe},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_RecvBufResponse_MergeFrom_426dfcfa},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_RecvBufResponse_MergeFrom_87876caa},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_RecvBufResponse_CopyFrom_8c607454},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_RecvBufResponse_CopyFrom_ed23f6fe},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_RecvBufResponse_MergeFrom_426dfcfa},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_RecvBufResponse_MergeFrom_87876caa},
   {"method IsInitialized(self: Self ref const) -> bool", bw_RecvBufResponse_IsInitialized_98baf217},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_RecvBufResponse_Clear_f709ac76},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_RecvBufResponse_ByteSizeLong_f1cd48ea},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_RecvBufResponse_Clear_f709ac76},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_RecvBufResponse_ByteSizeLong_f1cd48ea},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_RecvBufResponse_GetCachedSize_4fec3e16},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_RecvBufResponse_GetMetadata_0ba02982},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_RecvBufResponse_GetMetadata_0ba02982},
   {"method has_transport_options(self: Self ref const) -> bool", bw_RecvBufResponse_has_transport_options_b2b4945c},
-  {"method clear_transport_options(self: Self ref invalidates)", bw_RecvBufResponse_clear_transport_options_f17178b7},
+  {"method clear_transport_options(self: Self ref invalidates) | may_wait", bw_RecvBufResponse_clear_transport_options_f17178b7},
   {"method transport_options(self: Self ref const) -> protobuf.Any ref const", bw_RecvBufResponse_transport_options_dc938940},
-  {"method release_transport_options(self: Self ref invalidates) -> protobuf.Any ptr depends owned",
+  {"method release_transport_options(self: Self ref invalidates) -> protobuf.Any ptr depends owned | may_wait",
       bw_RecvBufResponse_release_transport_options_c20f01a8},
-  {"method mutable_transport_options(self: Self ref) -> protobuf.Any ptr", bw_RecvBufResponse_mutable_transport_options_2ac3d27b},
-  {"method set_allocated_transport_options(self: Self ref invalidates, value: protobuf.Any ptr consumed)",
+  {"method mutable_transport_options(self: Self ref) -> protobuf.Any ptr | may_wait",
+      bw_RecvBufResponse_mutable_transport_options_2ac3d27b},
+  {"method set_allocated_transport_options(self: Self ref invalidates, value: protobuf.Any ptr consumed) | may_wait",
       bw_RecvBufResponse_set_allocated_transport_options_a7ee165e},
-  {"method unsafe_arena_set_allocated_transport_options(self: Self ref invalidates, value: protobuf.Any ptr consumed)",
+  {"method unsafe_arena_set_allocated_transport_options(self: Self ref invalidates, value: protobuf.Any ptr consumed) | may_wait",
       bw_RecvBufResponse_unsafe_arena_set_allocated_transport_options_5c07c179},
   {"method unsafe_arena_release_transport_options(self: Self ref invalidates) -> protobuf.Any ptr depends owned",
       bw_RecvBufResponse_unsafe_arena_release_transport_options_5a456cc3},
@@ -7307,8 +7514,9 @@ static constexpr bwrt::Entry bw_RecvBufResponse_table_37e2d591[] = {
   {"value kSendStartMicrosFieldNumber=5"},
   {"value kIsDeadFieldNumber=3"},
   {"value kRequireAckFieldNumber=6"},
-  {"def InitAsDefaultInstance()", bw_RecvBufResponse_InitAsDefaultInstance_3432b412},
+  {"def InitAsDefaultInstance() | may_wait", bw_RecvBufResponse_InitAsDefaultInstance_3432b412},
   {"def internal_default_instance() -> Self ptr const", bw_RecvBufResponse_internal_default_instance_ba490579},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -7462,7 +7670,8 @@ static void bw_RecvTensorRequest_GetCachedSize_4e44c4b8(bwrt::Slot* bw_slots) {
 }
 
 static void bw_RecvTensorRequest_GetMetadata_dca8b1e9(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::RecvTensorRequest*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::RecvTensorRequest*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_RecvTensorRequest_clear_rendezvous_key_c2a12112(bwrt::Slot* bw_slots) {
@@ -7662,7 +7871,7 @@ static void bw_RecvTensorRequest_internal_default_instance_5128216f(bwrt::Slot* 
 }
 
 static constexpr bwrt::Entry bw_RecvTensorRequest_table_d35e9438[] = {
-  {"class RecvTensorRequest | mutates virtual_destructor pointer_api"},
+  {"class RecvTensorRequest | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_RecvTensorRequest_type_1cf0af98},
   {"@destroy", bw_RecvTensorRequest_destroy_78aec032},
   {"@copy", bw_RecvTensorRequest_copy_5d35b114},
@@ -7671,69 +7880,78 @@ static constexpr bwrt::Entry bw_RecvTensorRequest_table_d35e9438[] = {
   {"@destroy_array", bw_RecvTensorRequest_destroy_array_f1195ce5},
   {"@dynamic", bw_RecvTensorRequest_dynamic_7342fe9f},
   {"@base protobuf.Message", bw_RecvTensorRequest_base_27c49c38},
-  {"init __init__(from_: Self ref const)", bw_RecvTensorRequest_init_d4de10e4},
-  {"init __init__()", bw_RecvTensorRequest_init_fb937ece},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_RecvTensorRequest_assign_a467629b},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_RecvTensorRequest_move_assign_15fcac7e},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_RecvTensorRequest_unknown_fields_b8ba2ba9},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_RecvTensorRequest_mutable_unknown_fields_3c9ca3ba},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_RecvTensorRequest_descriptor_57bcd585},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_RecvTensorRequest_GetDescriptor_71206644},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_RecvTensorRequest_GetReflection_f42c9942},
+  {"init __init__(from_: Self ref const) | may_wait", bw_RecvTensorRequest_init_d4de10e4},
+  {"init __init__() | may_wait", bw_RecvTensorRequest_init_fb937ece},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_RecvTensorRequest_assign_a467629b},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_RecvTensorRequest_move_assign_15fcac7e},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_RecvTensorRequest_unknown_fields_b8ba2ba9},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
+      bw_RecvTensorRequest_mutable_unknown_fields_3c9ca3ba},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_RecvTensorRequest_descriptor_57bcd585},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_RecvTensorRequest_GetDescriptor_71206644},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_RecvTensorRequest_GetReflection_f42c9942},
   {"def default_instance() -> Self ref const", bw_RecvTensorRequest_default_instance_9fc8dd65},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_RecvTensorRequest_Swap_9efc37a8},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_RecvTensorRequest_Swap_9efc37a8},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
       bw_RecvTensorRequest_UnsafeArenaSwap_46f226fb},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_RecvTensorRequest_New_0cfb6321},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_RecvTensorRequest_CopyFrom_5ea32d77},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_RecvTensorRequest_CopyFrom_f360a51e},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_RecvTensorRequest_MergeFrom_8cbc5993},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_RecvTensorRequest_MergeFrom_3211b01d},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_RecvTensorRequest_CopyFrom_5ea32d77},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_RecvTensorRequest_CopyFrom_f360a51e},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_RecvTensorRequest_MergeFrom_8cbc5993},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_RecvTensorRequest_MergeFrom_3211b01d},
   {"method IsInitialized(self: Self ref const) -> bool", bw_RecvTensorRequest_IsInitialized_aad0b77c},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_RecvTensorRequest_Clear_97d52ded},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_RecvTensorRequest_ByteSizeLong_774c9355},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_RecvTensorRequest_Clear_97d52ded},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_RecvTensorRequest_ByteSizeLong_774c9355},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_RecvTensorRequest_GetCachedSize_4e44c4b8},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_RecvTensorRequest_GetMetadata_dca8b1e9},
-  {"method clear_rendezvous_key(self: Self ref)", bw_RecvTensorRequest_clear_rendezvous_key_c2a12112},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_RecvTensorRequest_GetMetadata_dca8b1e9},
+  {"method clear_rendezvous_key(self: Self ref) | may_wait", bw_RecvTensorRequest_clear_rendezvous_key_c2a12112},
   {"method rendezvous_key(self: Self ref const) -> string ref const", bw_RecvTensorRequest_rendezvous_key_90e1afdd},
-  {"method mutable_rendezvous_key(self: Self ref) -> string ptr", bw_RecvTensorRequest_mutable_rendezvous_key_94af52fe},
-  {"method release_rendezvous_key(self: Self ref invalidates) -> string ptr owned", bw_RecvTensorRequest_release_rendezvous_key_5f87a7db},
-  {"method set_allocated_rendezvous_key(self: Self ref invalidates, value: string ptr)",
+  {"method mutable_rendezvous_key(self: Self ref) -> string ptr | may_wait", bw_RecvTensorRequest_mutable_rendezvous_key_94af52fe},
+  {"method release_rendezvous_key(self: Self ref invalidates) -> string ptr owned | may_wait",
+      bw_RecvTensorRequest_release_rendezvous_key_5f87a7db},
+  {"method set_allocated_rendezvous_key(self: Self ref invalidates, value: string ptr) | may_wait",
       bw_RecvTensorRequest_set_allocated_rendezvous_key_f5db9dc3},
   {"method has_client_locality(self: Self ref const) -> bool", bw_RecvTensorRequest_has_client_locality_a18f85cf},
-  {"method clear_client_locality(self: Self ref invalidates)", bw_RecvTensorRequest_clear_client_locality_eb89c310},
+  {"method clear_client_locality(self: Self ref invalidates) | may_wait", bw_RecvTensorRequest_clear_client_locality_eb89c310},
   {"method client_locality(self: Self ref const) -> DeviceLocality ref const", bw_RecvTensorRequest_client_locality_f4842255},
-  {"method release_client_locality(self: Self ref invalidates) -> DeviceLocality ptr depends owned",
+  {"method release_client_locality(self: Self ref invalidates) -> DeviceLocality ptr depends owned | may_wait",
       bw_RecvTensorRequest_release_client_locality_b5400746},
-  {"method mutable_client_locality(self: Self ref) -> DeviceLocality ptr", bw_RecvTensorRequest_mutable_client_locality_0372dac5},
-  {"method set_allocated_client_locality(self: Self ref invalidates, value: DeviceLocality ptr consumed)",
+  {"method mutable_client_locality(self: Self ref) -> DeviceLocality ptr | may_wait",
+      bw_RecvTensorRequest_mutable_client_locality_0372dac5},
+  {"method set_allocated_client_locality(self: Self ref invalidates, value: DeviceLocality ptr consumed) | may_wait",
       bw_RecvTensorRequest_set_allocated_client_locality_af855a1a},
-  {"method unsafe_arena_set_allocated_client_locality(self: Self ref invalidates, value: DeviceLocality ptr consumed)",
+  {"method unsafe_arena_set_allocated_client_locality(self: Self ref invalidates, value: DeviceLocality ptr consumed) | may_wait",
       bw_RecvTensorRequest_unsafe_arena_set_allocated_client_locality_bc5b905a},
   {"method unsafe_arena_release_client_locality(self: Self ref invalidates) -> DeviceLocality ptr depends owned",
       bw_RecvTensorRequest_unsafe_arena_release_client_locality_ae7d6f85},
   {"method has_server_locality(self: Self ref const) -> bool", bw_RecvTensorRequest_has_server_locality_5994e051},
-  {"method clear_server_locality(self: Self ref invalidates)", bw_RecvTensorRequest_clear_server_locality_acb5508f},
+  {"method clear_server_locality(self: Self ref invalidates) | may_wait", bw_RecvTensorRequest_clear_server_locality_acb5508f},
   {"method server_locality(self: Self ref const) -> DeviceLocality ref const", bw_RecvTensorRequest_server_locality_a0d6809f},
-  {"method release_server_locality(self: Self ref invalidates) -> DeviceLocality ptr depends owned",
+  {"method release_server_locality(self: Self ref invalidates) -> DeviceLocality ptr depends owned | may_wait",
       bw_RecvTensorRequest_release_server_locality_c8477013},
-  {"method mutable_server_locality(self: Self ref) -> DeviceLocality ptr", bw_RecvTensorRequest_mutable_server_locality_7e75ad90},
-  {"method set_allocated_server_locality(self: Self ref invalidates, value: DeviceLocality ptr consumed)",
+  {"method mutable_server_locality(self: Self ref) -> DeviceLocality ptr | may_wait",
+      bw_RecvTensorRequest_mutable_server_locality_7e75ad90},
+  {"method set_allocated_server_locality(self: Self ref invalidates, value: DeviceLocality ptr consumed) | may_wait",
       bw_RecvTensorRequest_set_allocated_server_locality_e736bb01},
-  {"method unsafe_arena_set_allocated_server_locality(self: Self ref invalidates, value: DeviceLocality ptr consumed)",
+  {"method unsafe_arena_set_allocated_server_locality(self: Self ref invalidates, value: DeviceLocality ptr consumed) | may_wait",
       bw_RecvTensorRequest_unsafe_arena_set_allocated_server_locality_f34171d0},
   {"method unsafe_arena_release_server_locality(self: Self ref invalidates) -> DeviceLocality ptr depends owned",
       bw_RecvTensorRequest_unsafe_arena_release_server_locality_0a41013e},
   {"method has_transport_options(self: Self ref const) -> bool", bw_RecvTensorRequest_has_transport_options_3ef8d50a},
-  {"method clear_transport_options(self: Self ref invalidates)", bw_RecvTensorRequest_clear_transport_options_7967e97f},
+  {"method clear_transport_options(self: Self ref invalidates) | may_wait", bw_RecvTensorRequest_clear_transport_options_7967e97f},
   {"method transport_options(self: Self ref const) -> protobuf.Any ref const", bw_RecvTensorRequest_transport_options_6254fd9e},
-  {"method release_transport_options(self: Self ref invalidates) -> protobuf.Any ptr depends owned",
+  {"method release_transport_options(self: Self ref invalidates) -> protobuf.Any ptr depends owned | may_wait",
       bw_RecvTensorRequest_release_transport_options_9960be52},
-  {"method mutable_transport_options(self: Self ref) -> protobuf.Any ptr", bw_RecvTensorRequest_mutable_transport_options_0890dbdb},
-  {"method set_allocated_transport_options(self: Self ref invalidates, value: protobuf.Any ptr consumed)",
+  {"method mutable_transport_options(self: Self ref) -> protobuf.Any ptr | may_wait",
+      bw_RecvTensorRequest_mutable_transport_options_0890dbdb},
+  {"method set_allocated_transport_options(self: Self ref invalidates, value: protobuf.Any ptr consumed) | may_wait",
       bw_RecvTensorRequest_set_allocated_transport_options_039cbb76},
-  {"method unsafe_arena_set_allocated_transport_options(self: Self ref invalidates, value: protobuf.Any ptr consumed)",
+  {"method unsafe_arena_set_allocated_transport_options(self: Self ref invalidates, value: protobuf.Any ptr consumed) | may_wait",
       bw_RecvTensorRequest_unsafe_arena_set_allocated_transport_options_e0607a5d},
   {"method unsafe_arena_release_transport_options(self: Self ref invalidates) -> protobuf.Any ptr depends owned",
       bw_RecvTensorRequest_unsafe_arena_release_transport_options_81338e9a},
@@ -7746,7 +7964,7 @@ static constexpr bwrt::Entry bw_RecvTensorRequest_table_d35e9438[] = {
   {"method clear_dma_ok(self: Self ref)", bw_RecvTensorRequest_clear_dma_ok_5523e401},
   {"method dma_ok(self: Self ref const) -> bool", bw_RecvTensorRequest_dma_ok_2581c1ef},
   {"method set_dma_ok(self: Self ref, value: bool)", bw_RecvTensorRequest_set_dma_ok_2da030a2},
-  {"method set_rendezvous_key(self: Self ref, arg: string ref const)", bw_RecvTensorRequest_set_rendezvous_key_beddc3bc},
+  {"method set_rendezvous_key(self: Self ref, arg: string ref const) | may_wait", bw_RecvTensorRequest_set_rendezvous_key_beddc3bc},
   {"constant kIndexInFileMessages() -> i32 | field", bw_RecvTensorRequest_constant_kIndexInFileMessages_12d8eace},
   {"value kRendezvousKeyFieldNumber=2"},
   {"value kClientLocalityFieldNumber=4"},
@@ -7755,8 +7973,9 @@ static constexpr bwrt::Entry bw_RecvTensorRequest_table_d35e9438[] = {
   {"value kStepIdFieldNumber=1"},
   {"value kRequestIdFieldNumber=7"},
   {"value kDmaOkFieldNumber=3"},
-  {"def InitAsDefaultInstance()", bw_RecvTensorRequest_InitAsDefaultInstance_3891ac47},
+  {"def InitAsDefaultInstance() | may_wait", bw_RecvTensorRequest_InitAsDefaultInstance_3891ac47},
   {"def internal_default_instance() -> Self ptr const", bw_RecvTensorRequest_internal_default_instance_5128216f},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -7910,7 +8129,8 @@ static void bw_RecvTensorResponse_GetCachedSize_8412277d(bwrt::Slot* bw_slots) {
 }
 
 static void bw_RecvTensorResponse_GetMetadata_735733ba(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::RecvTensorResponse*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::RecvTensorResponse*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_RecvTensorResponse_has_tensor_7b6ef8ba(bwrt::Slot* bw_slots) {
@@ -8044,7 +8264,7 @@ static void bw_RecvTensorResponse_internal_default_instance_750cf276(bwrt::Slot*
 }
 
 static constexpr bwrt::Entry bw_RecvTensorResponse_table_cef82478[] = {
-  {"class RecvTensorResponse | mutates virtual_destructor pointer_api"},
+  {"class RecvTensorResponse | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_RecvTensorResponse_type_59f76b68},
   {"@destroy", bw_RecvTensorResponse_destroy_fc98344e},
   {"@copy", bw_RecvTensorResponse_copy_183275e4},
@@ -8053,50 +8273,57 @@ static constexpr bwrt::Entry bw_RecvTensorResponse_table_cef82478[] = {
   {"@destroy_array", bw_RecvTensorResponse_destroy_array_033173e3},
   {"@dynamic", bw_RecvTensorResponse_dynamic_f7740ae3},
   {"@base protobuf.Message", bw_RecvTensorResponse_base_6f30a408},
-  {"init __init__(from_: Self ref const)", bw_RecvTensorResponse_init_fd292e85},
-  {"init __init__()", bw_RecvTensorResponse_init_c873b45b},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_RecvTensorResponse_assign_17c596a1},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_RecvTensorResponse_move_assign_b7085d88},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_RecvTensorResponse_unknown_fields_e1fab1a4},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_RecvTensorResponse_mutable_unknown_fields_32e0ec47},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_RecvTensorResponse_descriptor_3b4a57e8},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_RecvTensorResponse_GetDescriptor_4023c588},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_RecvTensorResponse_GetReflection_a2ec296c},
+  {"init __init__(from_: Self ref const) | may_wait", bw_RecvTensorResponse_init_fd292e85},
+  {"init __init__() | may_wait", bw_RecvTensorResponse_init_c873b45b},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_RecvTensorResponse_assign_17c596a1},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_RecvTensorResponse_move_assign_b7085d88},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_RecvTensorResponse_unknown_fields_e1fab1a4},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
+      bw_RecvTensorResponse_mutable_unknown_fields_32e0ec47},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_RecvTensorResponse_descriptor_3b4a57e8},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_RecvTensorResponse_GetDescriptor_4023c588},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_RecvTensorResponse_GetReflection_a2ec296c},
   {"def default_instance() -> Self ref const", bw_RecvTensorResponse_default_instance_cb4b90cd},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_RecvTensorResponse_Swap_2faa99b9},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_RecvTensorResponse_Swap_2faa99b9},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
       bw_RecvTensorResponse_UnsafeArenaSwap_4d735ba5},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_RecvTensorResponse_New_12a4b16c},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_RecvTensorResponse_CopyFrom_09dd7d8d},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_RecvTensorResponse_CopyFrom_b1cf547e},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_RecvTensorResponse_MergeFrom_44393d57},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_RecvTensorResponse_MergeFrom_98298e92},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_RecvTensorResponse_CopyFrom_09dd7d8d},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_RecvTensorResponse_CopyFrom_b1cf547e},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_RecvTensorResponse_MergeFrom_44393d57},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_RecvTensorResponse_MergeFrom_98298e92},
   {"method IsInitialized(self: Self ref const) -> bool", bw_RecvTensorResponse_IsInitialized_8487a7b5},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_RecvTensorResponse_Clear_7579232f},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_RecvTensorResponse_ByteSizeLong_381ee017},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_RecvTensorResponse_Clear_7579232f},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_RecvTensorResponse_ByteSizeLong_381ee017},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_RecvTensorResponse_GetCachedSize_8412277d},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_RecvTensorResponse_GetMetadata_735733ba},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_RecvTensorResponse_GetMetadata_735733ba},
   {"method has_tensor(self: Self ref const) -> bool", bw_RecvTensorResponse_has_tensor_7b6ef8ba},
-  {"method clear_tensor(self: Self ref invalidates)", bw_RecvTensorResponse_clear_tensor_70733d34},
+  {"method clear_tensor(self: Self ref invalidates) | may_wait", bw_RecvTensorResponse_clear_tensor_70733d34},
   {"method tensor(self: Self ref const) -> TensorProto ref const", bw_RecvTensorResponse_tensor_9a638442},
-  {"method release_tensor(self: Self ref invalidates) -> TensorProto ptr depends owned", bw_RecvTensorResponse_release_tensor_5e78179e},
-  {"method mutable_tensor(self: Self ref) -> TensorProto ptr", bw_RecvTensorResponse_mutable_tensor_86a87c6c},
-  {"method set_allocated_tensor(self: Self ref invalidates, value: TensorProto ptr consumed)",
+  {"method release_tensor(self: Self ref invalidates) -> TensorProto ptr depends owned | may_wait",
+      bw_RecvTensorResponse_release_tensor_5e78179e},
+  {"method mutable_tensor(self: Self ref) -> TensorProto ptr | may_wait", bw_RecvTensorResponse_mutable_tensor_86a87c6c},
+  {"method set_allocated_tensor(self: Self ref invalidates, value: TensorProto ptr consumed) | may_wait",
       bw_RecvTensorResponse_set_allocated_tensor_53c8f5dc},
-  {"method unsafe_arena_set_allocated_tensor(self: Self ref invalidates, value: TensorProto ptr consumed)",
+  {"method unsafe_arena_set_allocated_tensor(self: Self ref invalidates, value: TensorProto ptr consumed) | may_wait",
       bw_RecvTensorResponse_unsafe_arena_set_allocated_tensor_42fd2d8a},
   {"method unsafe_arena_release_tensor(self: Self ref invalidates) -> TensorProto ptr depends owned",
       bw_RecvTensorResponse_unsafe_arena_release_tensor_e9c981b6},
   {"method has_transport_options(self: Self ref const) -> bool", bw_RecvTensorResponse_has_transport_options_bcf2f336},
-  {"method clear_transport_options(self: Self ref invalidates)", bw_RecvTensorResponse_clear_transport_options_0bbed709},
+  {"method clear_transport_options(self: Self ref invalidates) | may_wait", bw_RecvTensorResponse_clear_transport_options_0bbed709},
   {"method transport_options(self: Self ref const) -> protobuf.Any ref const", bw_RecvTensorResponse_transport_options_d4666fbe},
-  {"method release_transport_options(self: Self ref invalidates) -> protobuf.Any ptr depends owned",
+  {"method release_transport_options(self: Self ref invalidates) -> protobuf.Any ptr depends owned | may_wait",
       bw_RecvTensorResponse_release_transport_options_381a94b0},
-  {"method mutable_transport_options(self: Self ref) -> protobuf.Any ptr", bw_RecvTensorResponse_mutable_transport_options_312bd727},
-  {"method set_allocated_transport_options(self: Self ref invalidates, value: protobuf.Any ptr consumed)",
+  {"method mutable_transport_options(self: Self ref) -> protobuf.Any ptr | may_wait",
+      bw_RecvTensorResponse_mutable_transport_options_312bd727},
+  {"method set_allocated_transport_options(self: Self ref invalidates, value: protobuf.Any ptr consumed) | may_wait",
       bw_RecvTensorResponse_set_allocated_transport_options_d325f9fd},
-  {"method unsafe_arena_set_allocated_transport_options(self: Self ref invalidates, value: protobuf.Any ptr consumed)",
+  {"method unsafe_arena_set_allocated_transport_options(self: Self ref invalidates, value: protobuf.Any ptr consumed) | may_wait",
       bw_RecvTensorResponse_unsafe_arena_set_allocated_transport_options_4e81c174},
   {"method unsafe_arena_release_transport_options(self: Self ref invalidates) -> protobuf.Any ptr depends owned",
       bw_RecvTensorResponse_unsafe_arena_release_transport_options_161db1af},
@@ -8115,8 +8342,9 @@ static constexpr bwrt::Entry bw_RecvTensorResponse_table_cef82478[] = {
   {"value kSendStartMicrosFieldNumber=3"},
   {"value kIsDeadFieldNumber=2"},
   {"value kRequireAckFieldNumber=5"},
-  {"def InitAsDefaultInstance()", bw_RecvTensorResponse_InitAsDefaultInstance_40dd9e1e},
+  {"def InitAsDefaultInstance() | may_wait", bw_RecvTensorResponse_InitAsDefaultInstance_40dd9e1e},
   {"def internal_default_instance() -> Self ptr const", bw_RecvTensorResponse_internal_default_instance_750cf276},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -8270,7 +8498,8 @@ static void bw_RegisterGraphRequest_GetCachedSize_6073b45d(bwrt::Slot* bw_slots)
 }
 
 static void bw_RegisterGraphRequest_GetMetadata_6befb906(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::RegisterGraphRequest*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::RegisterGraphRequest*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_RegisterGraphRequest_clear_session_handle_70f525f1(bwrt::Slot* bw_slots) {
@@ -8512,7 +8741,7 @@ static void bw_RegisterGraphRequest_internal_default_instance_e8d2f859(bwrt::Slo
 }
 
 static constexpr bwrt::Entry bw_RegisterGraphRequest_table_9e2654a7[] = {
-  {"class RegisterGraphRequest | mutates virtual_destructor pointer_api"},
+  {"class RegisterGraphRequest | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_RegisterGraphRequest_type_619312a7},
   {"@destroy", bw_RegisterGraphRequest_destroy_d24982f5},
   {"@copy", bw_RegisterGraphRequest_copy_20560c2b},
@@ -8521,83 +8750,88 @@ static constexpr bwrt::Entry bw_RegisterGraphRequest_table_9e2654a7[] = {
   {"@destroy_array", bw_RegisterGraphRequest_destroy_array_4080d8f7},
   {"@dynamic", bw_RegisterGraphRequest_dynamic_d9a5bc58},
   {"@base protobuf.Message", bw_RegisterGraphRequest_base_2b7c2b8f},
-  {"init __init__(from_: Self ref const)", bw_RegisterGraphRequest_init_70209e71},
-  {"init __init__()", bw_RegisterGraphRequest_init_ee1c541a},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_RegisterGraphRequest_assign_1495e37f},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_RegisterGraphRequest_move_assign_653c8b3f},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_RegisterGraphRequest_unknown_fields_62853a37},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr",
+  {"init __init__(from_: Self ref const) | may_wait", bw_RegisterGraphRequest_init_70209e71},
+  {"init __init__() | may_wait", bw_RegisterGraphRequest_init_ee1c541a},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_RegisterGraphRequest_assign_1495e37f},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_RegisterGraphRequest_move_assign_653c8b3f},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_RegisterGraphRequest_unknown_fields_62853a37},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
       bw_RegisterGraphRequest_mutable_unknown_fields_18ed382e},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_RegisterGraphRequest_descriptor_73ee68ae},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_RegisterGraphRequest_GetDescriptor_3271d91e},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_RegisterGraphRequest_GetReflection_762bc2ce},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_RegisterGraphRequest_descriptor_73ee68ae},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_RegisterGraphRequest_GetDescriptor_3271d91e},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_RegisterGraphRequest_GetReflection_762bc2ce},
   {"def default_instance() -> Self ref const", bw_RegisterGraphRequest_default_instance_eca20fe4},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_RegisterGraphRequest_Swap_856b2f36},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_RegisterGraphRequest_Swap_856b2f36},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
       bw_RegisterGraphRequest_UnsafeArenaSwap_a21050e8},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_RegisterGraphRequest_New_43687bf3},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_RegisterGraphRequest_CopyFrom_8757b18e},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_RegisterGraphRequest_CopyFrom_42bdd924},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_RegisterGraphRequest_MergeFrom_7d23e87f},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_RegisterGraphRequest_MergeFrom_46304039},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_RegisterGraphRequest_CopyFrom_8757b18e},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_RegisterGraphRequest_CopyFrom_42bdd924},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_RegisterGraphRequest_MergeFrom_7d23e87f},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_RegisterGraphRequest_MergeFrom_46304039},
   {"method IsInitialized(self: Self ref const) -> bool", bw_RegisterGraphRequest_IsInitialized_e1b571e6},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_RegisterGraphRequest_Clear_27f2f0db},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_RegisterGraphRequest_ByteSizeLong_d2b5942b},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_RegisterGraphRequest_Clear_27f2f0db},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_RegisterGraphRequest_ByteSizeLong_d2b5942b},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_RegisterGraphRequest_GetCachedSize_6073b45d},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_RegisterGraphRequest_GetMetadata_6befb906},
-  {"method clear_session_handle(self: Self ref)", bw_RegisterGraphRequest_clear_session_handle_70f525f1},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_RegisterGraphRequest_GetMetadata_6befb906},
+  {"method clear_session_handle(self: Self ref) | may_wait", bw_RegisterGraphRequest_clear_session_handle_70f525f1},
   {"method session_handle(self: Self ref const) -> string ref const", bw_RegisterGraphRequest_session_handle_be0ebdde},
-  {"method mutable_session_handle(self: Self ref) -> string ptr", bw_RegisterGraphRequest_mutable_session_handle_84b2c846},
-  {"method release_session_handle(self: Self ref invalidates) -> string ptr owned",
+  {"method mutable_session_handle(self: Self ref) -> string ptr | may_wait", bw_RegisterGraphRequest_mutable_session_handle_84b2c846},
+  {"method release_session_handle(self: Self ref invalidates) -> string ptr owned | may_wait",
       bw_RegisterGraphRequest_release_session_handle_7c9caa53},
-  {"method set_allocated_session_handle(self: Self ref invalidates, value: string ptr)",
+  {"method set_allocated_session_handle(self: Self ref invalidates, value: string ptr) | may_wait",
       bw_RegisterGraphRequest_set_allocated_session_handle_c842308a},
   {"method has_graph_def(self: Self ref const) -> bool", bw_RegisterGraphRequest_has_graph_def_b4a133c7},
-  {"method clear_graph_def(self: Self ref invalidates)", bw_RegisterGraphRequest_clear_graph_def_fbfbc6f8},
+  {"method clear_graph_def(self: Self ref invalidates) | may_wait", bw_RegisterGraphRequest_clear_graph_def_fbfbc6f8},
   {"method graph_def(self: Self ref const) -> GraphDef ref const", bw_RegisterGraphRequest_graph_def_fb064522},
-  {"method release_graph_def(self: Self ref invalidates) -> GraphDef ptr depends owned",
+  {"method release_graph_def(self: Self ref invalidates) -> GraphDef ptr depends owned | may_wait",
       bw_RegisterGraphRequest_release_graph_def_a29ae094},
-  {"method mutable_graph_def(self: Self ref) -> GraphDef ptr", bw_RegisterGraphRequest_mutable_graph_def_27be301c},
-  {"method set_allocated_graph_def(self: Self ref invalidates, value: GraphDef ptr consumed)",
+  {"method mutable_graph_def(self: Self ref) -> GraphDef ptr | may_wait", bw_RegisterGraphRequest_mutable_graph_def_27be301c},
+  {"method set_allocated_graph_def(self: Self ref invalidates, value: GraphDef ptr consumed) | may_wait",
       bw_RegisterGraphRequest_set_allocated_graph_def_b0e8a607},
-  {"method unsafe_arena_set_allocated_graph_def(self: Self ref invalidates, value: GraphDef ptr consumed)",
+  {"method unsafe_arena_set_allocated_graph_def(self: Self ref invalidates, value: GraphDef ptr consumed) | may_wait",
       bw_RegisterGraphRequest_unsafe_arena_set_allocated_graph_def_ac33ef6a},
   {"method unsafe_arena_release_graph_def(self: Self ref invalidates) -> GraphDef ptr depends owned",
       bw_RegisterGraphRequest_unsafe_arena_release_graph_def_9d28e01c},
   {"method has_graph_options(self: Self ref const) -> bool", bw_RegisterGraphRequest_has_graph_options_9a132d70},
-  {"method clear_graph_options(self: Self ref invalidates)", bw_RegisterGraphRequest_clear_graph_options_ed4d9400},
+  {"method clear_graph_options(self: Self ref invalidates) | may_wait", bw_RegisterGraphRequest_clear_graph_options_ed4d9400},
   {"method graph_options(self: Self ref const) -> GraphOptions ref const", bw_RegisterGraphRequest_graph_options_b251a849},
-  {"method release_graph_options(self: Self ref invalidates) -> GraphOptions ptr depends owned",
+  {"method release_graph_options(self: Self ref invalidates) -> GraphOptions ptr depends owned | may_wait",
       bw_RegisterGraphRequest_release_graph_options_a58172ef},
-  {"method mutable_graph_options(self: Self ref) -> GraphOptions ptr", bw_RegisterGraphRequest_mutable_graph_options_14b02f03},
-  {"method set_allocated_graph_options(self: Self ref invalidates, value: GraphOptions ptr consumed)",
+  {"method mutable_graph_options(self: Self ref) -> GraphOptions ptr | may_wait", bw_RegisterGraphRequest_mutable_graph_options_14b02f03},
+  {"method set_allocated_graph_options(self: Self ref invalidates, value: GraphOptions ptr consumed) | may_wait",
       bw_RegisterGraphRequest_set_allocated_graph_options_03596c30},
-  {"method unsafe_arena_set_allocated_graph_options(self: Self ref invalidates, value: GraphOptions ptr consumed)",
+  {"method unsafe_arena_set_allocated_graph_options(self: Self ref invalidates, value: GraphOptions ptr consumed) | may_wait",
       bw_RegisterGraphRequest_unsafe_arena_set_allocated_graph_options_71ba7751},
   {"method unsafe_arena_release_graph_options(self: Self ref invalidates) -> GraphOptions ptr depends owned",
       bw_RegisterGraphRequest_unsafe_arena_release_graph_options_0afd6212},
   {"method has_debug_options(self: Self ref const) -> bool", bw_RegisterGraphRequest_has_debug_options_10df6871},
-  {"method clear_debug_options(self: Self ref invalidates)", bw_RegisterGraphRequest_clear_debug_options_bd177f56},
+  {"method clear_debug_options(self: Self ref invalidates) | may_wait", bw_RegisterGraphRequest_clear_debug_options_bd177f56},
   {"method debug_options(self: Self ref const) -> DebugOptions ref const", bw_RegisterGraphRequest_debug_options_bd2a0b1c},
-  {"method release_debug_options(self: Self ref invalidates) -> DebugOptions ptr depends owned",
+  {"method release_debug_options(self: Self ref invalidates) -> DebugOptions ptr depends owned | may_wait",
       bw_RegisterGraphRequest_release_debug_options_20c1bc14},
-  {"method mutable_debug_options(self: Self ref) -> DebugOptions ptr", bw_RegisterGraphRequest_mutable_debug_options_91f0e1f8},
-  {"method set_allocated_debug_options(self: Self ref invalidates, value: DebugOptions ptr consumed)",
+  {"method mutable_debug_options(self: Self ref) -> DebugOptions ptr | may_wait", bw_RegisterGraphRequest_mutable_debug_options_91f0e1f8},
+  {"method set_allocated_debug_options(self: Self ref invalidates, value: DebugOptions ptr consumed) | may_wait",
       bw_RegisterGraphRequest_set_allocated_debug_options_dc334be4},
-  {"method unsafe_arena_set_allocated_debug_options(self: Self ref invalidates, value: DebugOptions ptr consumed)",
+  {"method unsafe_arena_set_allocated_debug_options(self: Self ref invalidates, value: DebugOptions ptr consumed) | may_wait",
       bw_RegisterGraphRequest_unsafe_arena_set_allocated_debug_options_126523f2},
   {"method unsafe_arena_release_debug_options(self: Self ref invalidates) -> DebugOptions ptr depends owned",
       bw_RegisterGraphRequest_unsafe_arena_release_debug_options_fdc3917b},
   {"method has_config_proto(self: Self ref const) -> bool", bw_RegisterGraphRequest_has_config_proto_d2d324ec},
-  {"method clear_config_proto(self: Self ref invalidates)", bw_RegisterGraphRequest_clear_config_proto_ec765f7d},
+  {"method clear_config_proto(self: Self ref invalidates) | may_wait", bw_RegisterGraphRequest_clear_config_proto_ec765f7d},
   {"method config_proto(self: Self ref const) -> ConfigProto ref const", bw_RegisterGraphRequest_config_proto_eeb11460},
-  {"method release_config_proto(self: Self ref invalidates) -> ConfigProto ptr depends owned",
+  {"method release_config_proto(self: Self ref invalidates) -> ConfigProto ptr depends owned | may_wait",
       bw_RegisterGraphRequest_release_config_proto_223cbe63},
-  {"method mutable_config_proto(self: Self ref) -> ConfigProto ptr", bw_RegisterGraphRequest_mutable_config_proto_7f27c91e},
-  {"method set_allocated_config_proto(self: Self ref invalidates, value: ConfigProto ptr consumed)",
+  {"method mutable_config_proto(self: Self ref) -> ConfigProto ptr | may_wait", bw_RegisterGraphRequest_mutable_config_proto_7f27c91e},
+  {"method set_allocated_config_proto(self: Self ref invalidates, value: ConfigProto ptr consumed) | may_wait",
       bw_RegisterGraphRequest_set_allocated_config_proto_85ba73a3},
-  {"method unsafe_arena_set_allocated_config_proto(self: Self ref invalidates, value: ConfigProto ptr consumed)",
+  {"method unsafe_arena_set_allocated_config_proto(self: Self ref invalidates, value: ConfigProto ptr consumed) | may_wait",
       bw_RegisterGraphRequest_unsafe_arena_set_allocated_config_proto_4825acd8},
   {"method unsafe_arena_release_config_proto(self: Self ref invalidates) -> ConfigProto ptr depends owned",
       bw_RegisterGraphRequest_unsafe_arena_release_config_proto_2b9c23b8},
@@ -8611,7 +8845,7 @@ static constexpr bwrt::Entry bw_RegisterGraphRequest_table_9e2654a7[] = {
   {"method create_worker_session_called(self: Self ref const) -> bool", bw_RegisterGraphRequest_create_worker_session_called_a6ff4853},
   {"method set_create_worker_session_called(self: Self ref, value: bool)",
       bw_RegisterGraphRequest_set_create_worker_session_called_65694d51},
-  {"method set_session_handle(self: Self ref, arg: string ref const)", bw_RegisterGraphRequest_set_session_handle_59a3ffde},
+  {"method set_session_handle(self: Self ref, arg: string ref const) | may_wait", bw_RegisterGraphRequest_set_session_handle_59a3ffde},
   {"constant kIndexInFileMessages() -> i32 | field", bw_RegisterGraphRequest_constant_kIndexInFileMessages_0ec0053b},
   {"value kSessionHandleFieldNumber=1"},
   {"value kGraphDefFieldNumber=2"},
@@ -8621,8 +8855,9 @@ static constexpr bwrt::Entry bw_RegisterGraphRequest_table_9e2654a7[] = {
   {"value kCollectiveGraphKeyFieldNumber=7"},
   {"value kHasControlFlowFieldNumber=3"},
   {"value kCreateWorkerSessionCalledFieldNumber=6"},
-  {"def InitAsDefaultInstance()", bw_RegisterGraphRequest_InitAsDefaultInstance_b516a6ea},
+  {"def InitAsDefaultInstance() | may_wait", bw_RegisterGraphRequest_InitAsDefaultInstance_b516a6ea},
   {"def internal_default_instance() -> Self ptr const", bw_RegisterGraphRequest_internal_default_instance_e8d2f859},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -8777,7 +9012,8 @@ static void bw_RegisterGraphResponse_GetCachedSize_d299e99b(bwrt::Slot* bw_slots
 }
 
 static void bw_RegisterGraphResponse_GetMetadata_0774d73d(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::RegisterGraphResponse*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::RegisterGraphResponse*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_RegisterGraphResponse_clear_graph_handle_80f5155e(bwrt::Slot* bw_slots) {
@@ -8818,7 +9054,7 @@ static void bw_RegisterGraphResponse_internal_default_instance_0892b01c(bwrt::Sl
 }
 
 static constexpr bwrt::Entry bw_RegisterGraphResponse_table_ae05d26d[] = {
-  {"class RegisterGraphResponse | mutates virtual_destructor pointer_api"},
+  {"class RegisterGraphResponse | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_RegisterGraphResponse_type_efec25e8},
   {"@destroy", bw_RegisterGraphResponse_destroy_f932841f},
   {"@copy", bw_RegisterGraphResponse_copy_ae293b64},
@@ -8827,42 +9063,50 @@ static constexpr bwrt::Entry bw_RegisterGraphResponse_table_ae05d26d[] = {
   {"@destroy_array", bw_RegisterGraphResponse_destroy_array_f0399b2f},
   {"@dynamic", bw_RegisterGraphResponse_dynamic_f2debab2},
   {"@base protobuf.Message", bw_RegisterGraphResponse_base_3a393a90},
-  {"init __init__(from_: Self ref const)", bw_RegisterGraphResponse_init_f081ff98},
-  {"init __init__()", bw_RegisterGraphResponse_init_2414ce8f},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_RegisterGraphResponse_assign_2d38c757},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_RegisterGraphResponse_move_assign_334d0ad5},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_RegisterGraphResponse_unknown_fields_bac4133c},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr",
+  {"init __init__(from_: Self ref const) | may_wait", bw_RegisterGraphResponse_init_f081ff98},
+  {"init __init__() | may_wait", bw_RegisterGraphResponse_init_2414ce8f},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_RegisterGraphResponse_assign_2d38c757},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_RegisterGraphResponse_move_assign_334d0ad5},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_RegisterGraphResponse_unknown_fields_bac4133c},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
       bw_RegisterGraphResponse_mutable_unknown_fields_494501a7},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_RegisterGraphResponse_descriptor_d2623a84},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_RegisterGraphResponse_GetDescriptor_1092f5f1},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_RegisterGraphResponse_GetReflection_9d2c3810},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_RegisterGraphResponse_descriptor_d2623a84},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_RegisterGraphResponse_GetDescriptor_1092f5f1},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_RegisterGraphResponse_GetReflection_9d2c3810},
   {"def default_instance() -> Self ref const", bw_RegisterGraphResponse_default_instance_f512ac98},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_RegisterGraphResponse_Swap_e5f838bc},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_RegisterGraphResponse_Swap_e5f838bc},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
       bw_RegisterGraphResponse_UnsafeArenaSwap_200f2c81},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_RegisterGraphResponse_New_aac5f579},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_RegisterGraphResponse_CopyFrom_359eb85e},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_RegisterGraphResponse_CopyFrom_a42d5aad},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_RegisterGraphResponse_MergeFrom_41e30b26},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_RegisterGraphResponse_MergeFrom_bbe71dee},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_RegisterGraphResponse_CopyFrom_359eb85e},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_RegisterGraphResponse_CopyFrom_a42d5aad},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_RegisterGraphResponse_MergeFrom_41e30b26},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait",
+      bw_RegisterGraphResponse_MergeFrom_bbe71dee},
   {"method IsInitialized(self: Self ref const) -> bool", bw_RegisterGraphResponse_IsInitialized_12d35748},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_RegisterGraphResponse_Clear_d9493627},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_RegisterGraphResponse_ByteSizeLong_de7cd0f4},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_RegisterGraphResponse_Clear_d9493627},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_RegisterGraphResponse_ByteSizeLong_de7cd0f4},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_RegisterGraphResponse_GetCachedSize_d299e99b},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_RegisterGraphResponse_GetMetadata_0774d73d},
-  {"method clear_graph_handle(self: Self ref)", bw_RegisterGraphResponse_clear_graph_handle_80f5155e},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_RegisterGraphResponse_GetMetadata_0774d73d},
+  {"method clear_graph_handle(self: Self ref) | may_wait", bw_RegisterGraphResponse_clear_graph_handle_80f5155e},
   {"method graph_handle(self: Self ref const) -> string ref const", bw_RegisterGraphResponse_graph_handle_1efd55e0},
-  {"method mutable_graph_handle(self: Self ref) -> string ptr", bw_RegisterGraphResponse_mutable_graph_handle_8dfe619e},
-  {"method release_graph_handle(self: Self ref invalidates) -> string ptr owned", bw_RegisterGraphResponse_release_graph_handle_b74aa9a5},
-  {"method set_allocated_graph_handle(self: Self ref invalidates, value: string ptr)",
+  {"method mutable_graph_handle(self: Self ref) -> string ptr | may_wait", bw_RegisterGraphResponse_mutable_graph_handle_8dfe619e},
+  {"method release_graph_handle(self: Self ref invalidates) -> string ptr owned | may_wait",
+      bw_RegisterGraphResponse_release_graph_handle_b74aa9a5},
+  {"method set_allocated_graph_handle(self: Self ref invalidates, value: string ptr) | may_wait",
       bw_RegisterGraphResponse_set_allocated_graph_handle_2b057b27},
-  {"method set_graph_handle(self: Self ref, arg: string ref const)", bw_RegisterGraphResponse_set_graph_handle_8994f41f},
+  {"method set_graph_handle(self: Self ref, arg: string ref const) | may_wait", bw_RegisterGraphResponse_set_graph_handle_8994f41f},
   {"constant kIndexInFileMessages() -> i32 | field", bw_RegisterGraphResponse_constant_kIndexInFileMessages_baa7736d},
   {"value kGraphHandleFieldNumber=1"},
-  {"def InitAsDefaultInstance()", bw_RegisterGraphResponse_InitAsDefaultInstance_a5c32f46},
+  {"def InitAsDefaultInstance() | may_wait", bw_RegisterGraphResponse_InitAsDefaultInstance_a5c32f46},
   {"def internal_default_instance() -> Self ptr const", bw_RegisterGraphResponse_internal_default_instance_0892b01c},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -9015,7 +9259,8 @@ static void bw_RunGraphRequest_GetCachedSize_8d7bb555(bwrt::Slot* bw_slots) {
 }
 
 static void bw_RunGraphRequest_GetMetadata_941eefc4(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::RunGraphRequest*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::RunGraphRequest*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_RunGraphRequest_send_size_fbd9d6bc(bwrt::Slot* bw_slots) {
@@ -9286,7 +9531,7 @@ static void bw_RunGraphRequest_internal_default_instance_1bb20a87(bwrt::Slot* bw
 }
 
 static constexpr bwrt::Entry bw_RunGraphRequest_table_c3e167ea[] = {
-  {"class RunGraphRequest | mutates virtual_destructor pointer_api"},
+  {"class RunGraphRequest | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_RunGraphRequest_type_749d684b},
   {"@destroy", bw_RunGraphRequest_destroy_40d9175f},
   {"@copy", bw_RunGraphRequest_copy_355876c7},
@@ -9295,31 +9540,37 @@ static constexpr bwrt::Entry bw_RunGraphRequest_table_c3e167ea[] = {
   {"@destroy_array", bw_RunGraphRequest_destroy_array_a236cf25},
   {"@dynamic", bw_RunGraphRequest_dynamic_4b3529f2},
   {"@base protobuf.Message", bw_RunGraphRequest_base_ea027fc7},
-  {"init __init__(from_: Self ref const)", bw_RunGraphRequest_init_04831d8b},
-  {"init __init__()", bw_RunGraphRequest_init_6321eaf9},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_RunGraphRequest_assign_0297f6e8},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_RunGraphRequest_move_assign_cee7197a},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_RunGraphRequest_unknown_fields_146d07bf},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_RunGraphRequest_mutable_unknown_fields_67d79906},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_RunGraphRequest_descriptor_51a26028},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_RunGraphRequest_GetDescriptor_305a765c},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_RunGraphRequest_GetReflection_f3d35453},
+  {"init __init__(from_: Self ref const) | may_wait", bw_RunGraphRequest_init_04831d8b},
+  {"init __init__() | may_wait", bw_RunGraphRequest_init_6321eaf9},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_RunGraphRequest_assign_0297f6e8},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_RunGraphRequest_move_assign_cee7197a},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_RunGraphRequest_unknown_fields_146d07bf},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
+      bw_RunGraphRequest_mutable_unknown_fields_67d79906},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_RunGraphRequest_descriptor_51a26028},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_RunGraphRequest_GetDescriptor_305a765c},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_RunGraphRequest_GetReflection_f3d35453},
   {"def default_instance() -> Self ref const", bw_RunGraphRequest_default_instance_9c63bfd8},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_RunGraphRequest_Swap_5662195f},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_RunGraphRequest_UnsafeArenaSwap_2ffb9c88},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_RunGraphRequest_Swap_5662195f},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
+      bw_RunGraphRequest_UnsafeArenaSwap_2ffb9c88},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_RunGraphRequest_New_e574d3ed},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_RunGraphRequest_CopyFrom_30ac0a46},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_RunGraphRequest_CopyFrom_466bf287},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_RunGraphRequest_MergeFrom_8fdec81a},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_RunGraphRequest_MergeFrom_8250b3a4},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_RunGraphRequest_CopyFrom_30ac0a46},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_RunGraphRequest_CopyFrom_466bf287},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_RunGraphRequest_MergeFrom_8fdec81a},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_RunGraphRequest_MergeFrom_8250b3a4},
   {"method IsInitialized(self: Self ref const) -> bool", bw_RunGraphRequest_IsInitialized_5a2d7954},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_RunGraphRequest_Clear_5b4f4223},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_RunGraphRequest_ByteSizeLong_4d23ead2},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_RunGraphRequest_Clear_5b4f4223},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_RunGraphRequest_ByteSizeLong_4d23ead2},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_RunGraphRequest_GetCachedSize_8d7bb555},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_RunGraphRequest_GetMetadata_941eefc4},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_RunGraphRequest_GetMetadata_941eefc4},
   {"method send_size(self: Self ref const) -> i32", bw_RunGraphRequest_send_size_fbd9d6bc},
-  {"method clear_send(self: Self ref invalidates)", bw_RunGraphRequest_clear_send_3508e548},
+  {"method clear_send(self: Self ref invalidates) | may_wait", bw_RunGraphRequest_clear_send_3508e548},
   {"method mutable_send(self: Self ref, index: i32) -> NamedTensorProto ptr", bw_RunGraphRequest_mutable_send_47234123},
   {"method mutable_send(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::NamedTensorProto> ptr",
       bw_RunGraphRequest_mutable_send_cf1a9b04},
@@ -9327,7 +9578,7 @@ static constexpr bwrt::Entry bw_RunGraphRequest_table_c3e167ea[] = {
   {"method send(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::NamedTensorProto> ref const",
       bw_RunGraphRequest_send_35d5fe95},
   {"method add_send(self: Self ref moves fields=tensorflow::RunGraphRequest::_impl_ "
-      "inferred='tensorflow::RunGraphRequest::add_send/self.moves') -> NamedTensorProto ptr deletable",
+      "inferred='tensorflow::RunGraphRequest::add_send/self.moves') -> NamedTensorProto ptr deletable | may_wait",
       bw_RunGraphRequest_add_send_ac11d874},
   {"method recv_key_size(self: Self ref const) -> i32", bw_RunGraphRequest_recv_key_size_96cfd9c7},
   {"method clear_recv_key(self: Self ref)", bw_RunGraphRequest_clear_recv_key_8fa6092b},
@@ -9337,30 +9588,34 @@ static constexpr bwrt::Entry bw_RunGraphRequest_table_c3e167ea[] = {
   {"method mutable_recv_key(self: Self ref) -> google::protobuf::RepeatedPtrField<string> ptr",
       bw_RunGraphRequest_mutable_recv_key_80cba586},
   {"method add_recv_key(self: Self ref moves fields=tensorflow::RunGraphRequest::_impl_ "
-      "inferred='tensorflow::RunGraphRequest::add_recv_key/self.moves', value: string ref const)",
+      "inferred='tensorflow::RunGraphRequest::add_recv_key/self.moves', value: string ref const) | may_wait",
       bw_RunGraphRequest_add_recv_key_5ce46a74},
   {"method add_recv_key(self: Self ref moves fields=tensorflow::RunGraphRequest::_impl_ "
-      "inferred='tensorflow::RunGraphRequest::add_recv_key/self.moves') -> string ptr", bw_RunGraphRequest_add_recv_key_121268a8},
-  {"method clear_graph_handle(self: Self ref)", bw_RunGraphRequest_clear_graph_handle_7c3dfb43},
+      "inferred='tensorflow::RunGraphRequest::add_recv_key/self.moves') -> string ptr | may_wait",
+      bw_RunGraphRequest_add_recv_key_121268a8},
+  {"method clear_graph_handle(self: Self ref) | may_wait", bw_RunGraphRequest_clear_graph_handle_7c3dfb43},
   {"method graph_handle(self: Self ref const) -> string ref const", bw_RunGraphRequest_graph_handle_50675e28},
-  {"method mutable_graph_handle(self: Self ref) -> string ptr", bw_RunGraphRequest_mutable_graph_handle_7dd9648b},
-  {"method release_graph_handle(self: Self ref invalidates) -> string ptr owned", bw_RunGraphRequest_release_graph_handle_f355d1ee},
-  {"method set_allocated_graph_handle(self: Self ref invalidates, value: string ptr)",
+  {"method mutable_graph_handle(self: Self ref) -> string ptr | may_wait", bw_RunGraphRequest_mutable_graph_handle_7dd9648b},
+  {"method release_graph_handle(self: Self ref invalidates) -> string ptr owned | may_wait",
+      bw_RunGraphRequest_release_graph_handle_f355d1ee},
+  {"method set_allocated_graph_handle(self: Self ref invalidates, value: string ptr) | may_wait",
       bw_RunGraphRequest_set_allocated_graph_handle_c792d89f},
-  {"method clear_session_handle(self: Self ref)", bw_RunGraphRequest_clear_session_handle_f76f0302},
+  {"method clear_session_handle(self: Self ref) | may_wait", bw_RunGraphRequest_clear_session_handle_f76f0302},
   {"method session_handle(self: Self ref const) -> string ref const", bw_RunGraphRequest_session_handle_683df70d},
-  {"method mutable_session_handle(self: Self ref) -> string ptr", bw_RunGraphRequest_mutable_session_handle_6ca6a9b5},
-  {"method release_session_handle(self: Self ref invalidates) -> string ptr owned", bw_RunGraphRequest_release_session_handle_b2d4694d},
-  {"method set_allocated_session_handle(self: Self ref invalidates, value: string ptr)",
+  {"method mutable_session_handle(self: Self ref) -> string ptr | may_wait", bw_RunGraphRequest_mutable_session_handle_6ca6a9b5},
+  {"method release_session_handle(self: Self ref invalidates) -> string ptr owned | may_wait",
+      bw_RunGraphRequest_release_session_handle_b2d4694d},
+  {"method set_allocated_session_handle(self: Self ref invalidates, value: string ptr) | may_wait",
       bw_RunGraphRequest_set_allocated_session_handle_132bf76e},
   {"method has_exec_opts(self: Self ref const) -> bool", bw_RunGraphRequest_has_exec_opts_b735e8e8},
-  {"method clear_exec_opts(self: Self ref invalidates)", bw_RunGraphRequest_clear_exec_opts_45c2c3a8},
+  {"method clear_exec_opts(self: Self ref invalidates) | may_wait", bw_RunGraphRequest_clear_exec_opts_45c2c3a8},
   {"method exec_opts(self: Self ref const) -> ExecutorOpts ref const", bw_RunGraphRequest_exec_opts_ef56f727},
-  {"method release_exec_opts(self: Self ref invalidates) -> ExecutorOpts ptr depends owned", bw_RunGraphRequest_release_exec_opts_91854633},
-  {"method mutable_exec_opts(self: Self ref) -> ExecutorOpts ptr", bw_RunGraphRequest_mutable_exec_opts_271f81ed},
-  {"method set_allocated_exec_opts(self: Self ref invalidates, value: ExecutorOpts ptr consumed)",
+  {"method release_exec_opts(self: Self ref invalidates) -> ExecutorOpts ptr depends owned | may_wait",
+      bw_RunGraphRequest_release_exec_opts_91854633},
+  {"method mutable_exec_opts(self: Self ref) -> ExecutorOpts ptr | may_wait", bw_RunGraphRequest_mutable_exec_opts_271f81ed},
+  {"method set_allocated_exec_opts(self: Self ref invalidates, value: ExecutorOpts ptr consumed) | may_wait",
       bw_RunGraphRequest_set_allocated_exec_opts_f769c1d6},
-  {"method unsafe_arena_set_allocated_exec_opts(self: Self ref invalidates, value: ExecutorOpts ptr consumed)",
+  {"method unsafe_arena_set_allocated_exec_opts(self: Self ref invalidates, value: ExecutorOpts ptr consumed) | may_wait",
       bw_RunGraphRequest_unsafe_arena_set_allocated_exec_opts_a56c0259},
   {"method unsafe_arena_release_exec_opts(self: Self ref invalidates) -> ExecutorOpts ptr depends owned",
       bw_RunGraphRequest_unsafe_arena_release_exec_opts_5956e0c3},
@@ -9383,8 +9638,8 @@ static constexpr bwrt::Entry bw_RunGraphRequest_table_c3e167ea[] = {
   {"method create_worker_session_called(self: Self ref const) -> bool", bw_RunGraphRequest_create_worker_session_called_1e3d7d10},
   {"method set_create_worker_session_called(self: Self ref, value: bool)", bw_RunGraphRequest_set_create_worker_session_called_163a3f5a},
   {"method set_recv_key(self: Self ref, index: i32, value: string ref const)", bw_RunGraphRequest_set_recv_key_e62bb22c},
-  {"method set_graph_handle(self: Self ref, arg: string ref const)", bw_RunGraphRequest_set_graph_handle_9d697a49},
-  {"method set_session_handle(self: Self ref, arg: string ref const)", bw_RunGraphRequest_set_session_handle_0ffc95a2},
+  {"method set_graph_handle(self: Self ref, arg: string ref const) | may_wait", bw_RunGraphRequest_set_graph_handle_9d697a49},
+  {"method set_session_handle(self: Self ref, arg: string ref const) | may_wait", bw_RunGraphRequest_set_session_handle_0ffc95a2},
   {"constant kIndexInFileMessages() -> i32 | field", bw_RunGraphRequest_constant_kIndexInFileMessages_7999e2ef},
   {"value kSendFieldNumber=3"},
   {"value kRecvKeyFieldNumber=4"},
@@ -9397,8 +9652,9 @@ static constexpr bwrt::Entry bw_RunGraphRequest_table_c3e167ea[] = {
   {"value kIsLastPartialRunFieldNumber=7"},
   {"value kStoreErrorsInResponseBodyFieldNumber=9"},
   {"value kCreateWorkerSessionCalledFieldNumber=10"},
-  {"def InitAsDefaultInstance()", bw_RunGraphRequest_InitAsDefaultInstance_4bcf8d2e},
+  {"def InitAsDefaultInstance() | may_wait", bw_RunGraphRequest_InitAsDefaultInstance_4bcf8d2e},
   {"def internal_default_instance() -> Self ptr const", bw_RunGraphRequest_internal_default_instance_1bb20a87},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -9552,7 +9808,8 @@ static void bw_RunGraphResponse_GetCachedSize_49554ee2(bwrt::Slot* bw_slots) {
 }
 
 static void bw_RunGraphResponse_GetMetadata_1d2da48e(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::RunGraphResponse*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::RunGraphResponse*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_RunGraphResponse_recv_size_4a093965(bwrt::Slot* bw_slots) {
@@ -9764,7 +10021,7 @@ static void bw_RunGraphResponse_internal_default_instance_98152d1e(bwrt::Slot* b
 }
 
 static constexpr bwrt::Entry bw_RunGraphResponse_table_a6352873[] = {
-  {"class RunGraphResponse | mutates virtual_destructor pointer_api"},
+  {"class RunGraphResponse | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_RunGraphResponse_type_464585c1},
   {"@destroy", bw_RunGraphResponse_destroy_cfa35e7c},
   {"@copy", bw_RunGraphResponse_copy_07809b4d},
@@ -9773,32 +10030,37 @@ static constexpr bwrt::Entry bw_RunGraphResponse_table_a6352873[] = {
   {"@destroy_array", bw_RunGraphResponse_destroy_array_98069ec0},
   {"@dynamic", bw_RunGraphResponse_dynamic_c44f60d1},
   {"@base protobuf.Message", bw_RunGraphResponse_base_42ff8d66},
-  {"init __init__(from_: Self ref const)", bw_RunGraphResponse_init_0e4c349e},
-  {"init __init__()", bw_RunGraphResponse_init_1561708e},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_RunGraphResponse_assign_393b09da},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_RunGraphResponse_move_assign_befb20e3},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_RunGraphResponse_unknown_fields_f64d770d},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_RunGraphResponse_mutable_unknown_fields_8e104d18},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_RunGraphResponse_descriptor_e46a557f},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_RunGraphResponse_GetDescriptor_998ac931},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_RunGraphResponse_GetReflection_02df18ac},
+  {"init __init__(from_: Self ref const) | may_wait", bw_RunGraphResponse_init_0e4c349e},
+  {"init __init__() | may_wait", bw_RunGraphResponse_init_1561708e},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_RunGraphResponse_assign_393b09da},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_RunGraphResponse_move_assign_befb20e3},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_RunGraphResponse_unknown_fields_f64d770d},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
+      bw_RunGraphResponse_mutable_unknown_fields_8e104d18},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_RunGraphResponse_descriptor_e46a557f},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_RunGraphResponse_GetDescriptor_998ac931},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_RunGraphResponse_GetReflection_02df18ac},
   {"def default_instance() -> Self ref const", bw_RunGraphResponse_default_instance_f3bb1416},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_RunGraphResponse_Swap_1fba8d9a},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_RunGraphResponse_Swap_1fba8d9a},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
       bw_RunGraphResponse_UnsafeArenaSwap_90926665},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_RunGraphResponse_New_cbaf8b84},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_RunGraphResponse_CopyFrom_ba3e1f17},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_RunGraphResponse_CopyFrom_20ecad93},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_RunGraphResponse_MergeFrom_73d1b04c},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_RunGraphResponse_MergeFrom_957f0352},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_RunGraphResponse_CopyFrom_ba3e1f17},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_RunGraphResponse_CopyFrom_20ecad93},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_RunGraphResponse_MergeFrom_73d1b04c},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_RunGraphResponse_MergeFrom_957f0352},
   {"method IsInitialized(self: Self ref const) -> bool", bw_RunGraphResponse_IsInitialized_a2fd3aaa},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_RunGraphResponse_Clear_ef6d8e81},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_RunGraphResponse_ByteSizeLong_a816b11f},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_RunGraphResponse_Clear_ef6d8e81},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_RunGraphResponse_ByteSizeLong_a816b11f},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_RunGraphResponse_GetCachedSize_49554ee2},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_RunGraphResponse_GetMetadata_1d2da48e},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_RunGraphResponse_GetMetadata_1d2da48e},
   {"method recv_size(self: Self ref const) -> i32", bw_RunGraphResponse_recv_size_4a093965},
-  {"method clear_recv(self: Self ref invalidates)", bw_RunGraphResponse_clear_recv_b2d2cb84},
+  {"method clear_recv(self: Self ref invalidates) | may_wait", bw_RunGraphResponse_clear_recv_b2d2cb84},
   {"method mutable_recv(self: Self ref, index: i32) -> NamedTensorProto ptr", bw_RunGraphResponse_mutable_recv_35823a94},
   {"method mutable_recv(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::NamedTensorProto> ptr",
       bw_RunGraphResponse_mutable_recv_a05946e4},
@@ -9806,10 +10068,10 @@ static constexpr bwrt::Entry bw_RunGraphResponse_table_a6352873[] = {
   {"method recv(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::NamedTensorProto> ref const",
       bw_RunGraphResponse_recv_4c9aaab3},
   {"method add_recv(self: Self ref moves fields=tensorflow::RunGraphResponse::_impl_ "
-      "inferred='tensorflow::RunGraphResponse::add_recv/self.moves') -> NamedTensorProto ptr deletable",
+      "inferred='tensorflow::RunGraphResponse::add_recv/self.moves') -> NamedTensorProto ptr deletable | may_wait",
       bw_RunGraphResponse_add_recv_4f2e4539},
   {"method partition_graph_size(self: Self ref const) -> i32", bw_RunGraphResponse_partition_graph_size_6768f865},
-  {"method clear_partition_graph(self: Self ref invalidates)", bw_RunGraphResponse_clear_partition_graph_48bed796},
+  {"method clear_partition_graph(self: Self ref invalidates) | may_wait", bw_RunGraphResponse_clear_partition_graph_48bed796},
   {"method mutable_partition_graph(self: Self ref, index: i32) -> GraphDef ptr", bw_RunGraphResponse_mutable_partition_graph_9dd9dcd0},
   {"method mutable_partition_graph(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::GraphDef> ptr",
       bw_RunGraphResponse_mutable_partition_graph_e074ac85},
@@ -9817,42 +10079,45 @@ static constexpr bwrt::Entry bw_RunGraphResponse_table_a6352873[] = {
   {"method partition_graph(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::GraphDef> ref const",
       bw_RunGraphResponse_partition_graph_88f92f2b},
   {"method add_partition_graph(self: Self ref moves fields=tensorflow::RunGraphResponse::_impl_ "
-      "inferred='tensorflow::RunGraphResponse::add_partition_graph/self.moves') -> GraphDef ptr deletable",
+      "inferred='tensorflow::RunGraphResponse::add_partition_graph/self.moves') -> GraphDef ptr deletable | may_wait",
       bw_RunGraphResponse_add_partition_graph_ccff38d1},
-  {"method clear_status_error_message(self: Self ref)", bw_RunGraphResponse_clear_status_error_message_3e4d012b},
+  {"method clear_status_error_message(self: Self ref) | may_wait", bw_RunGraphResponse_clear_status_error_message_3e4d012b},
   {"method status_error_message(self: Self ref const) -> string ref const", bw_RunGraphResponse_status_error_message_2b9881bb},
-  {"method mutable_status_error_message(self: Self ref) -> string ptr", bw_RunGraphResponse_mutable_status_error_message_fadfd545},
-  {"method release_status_error_message(self: Self ref invalidates) -> string ptr owned",
+  {"method mutable_status_error_message(self: Self ref) -> string ptr | may_wait",
+      bw_RunGraphResponse_mutable_status_error_message_fadfd545},
+  {"method release_status_error_message(self: Self ref invalidates) -> string ptr owned | may_wait",
       bw_RunGraphResponse_release_status_error_message_283a8042},
-  {"method set_allocated_status_error_message(self: Self ref invalidates, value: string ptr)",
+  {"method set_allocated_status_error_message(self: Self ref invalidates, value: string ptr) | may_wait",
       bw_RunGraphResponse_set_allocated_status_error_message_93e17305},
   {"method has_step_stats(self: Self ref const) -> bool", bw_RunGraphResponse_has_step_stats_baeba7fb},
-  {"method clear_step_stats(self: Self ref invalidates)", bw_RunGraphResponse_clear_step_stats_6149a746},
+  {"method clear_step_stats(self: Self ref invalidates) | may_wait", bw_RunGraphResponse_clear_step_stats_6149a746},
   {"method step_stats(self: Self ref const) -> StepStats ref const", bw_RunGraphResponse_step_stats_1543d84f},
-  {"method release_step_stats(self: Self ref invalidates) -> StepStats ptr depends owned", bw_RunGraphResponse_release_step_stats_db7289db},
-  {"method mutable_step_stats(self: Self ref) -> StepStats ptr", bw_RunGraphResponse_mutable_step_stats_a56e3023},
-  {"method set_allocated_step_stats(self: Self ref invalidates, value: StepStats ptr consumed)",
+  {"method release_step_stats(self: Self ref invalidates) -> StepStats ptr depends owned | may_wait",
+      bw_RunGraphResponse_release_step_stats_db7289db},
+  {"method mutable_step_stats(self: Self ref) -> StepStats ptr | may_wait", bw_RunGraphResponse_mutable_step_stats_a56e3023},
+  {"method set_allocated_step_stats(self: Self ref invalidates, value: StepStats ptr consumed) | may_wait",
       bw_RunGraphResponse_set_allocated_step_stats_42a23c05},
-  {"method unsafe_arena_set_allocated_step_stats(self: Self ref invalidates, value: StepStats ptr consumed)",
+  {"method unsafe_arena_set_allocated_step_stats(self: Self ref invalidates, value: StepStats ptr consumed) | may_wait",
       bw_RunGraphResponse_unsafe_arena_set_allocated_step_stats_67c1ee73},
   {"method unsafe_arena_release_step_stats(self: Self ref invalidates) -> StepStats ptr depends owned",
       bw_RunGraphResponse_unsafe_arena_release_step_stats_2f61bfee},
   {"method has_cost_graph(self: Self ref const) -> bool", bw_RunGraphResponse_has_cost_graph_df8443b7},
-  {"method clear_cost_graph(self: Self ref invalidates)", bw_RunGraphResponse_clear_cost_graph_7da50dee},
+  {"method clear_cost_graph(self: Self ref invalidates) | may_wait", bw_RunGraphResponse_clear_cost_graph_7da50dee},
   {"method cost_graph(self: Self ref const) -> CostGraphDef ref const", bw_RunGraphResponse_cost_graph_2aaa0a2d},
-  {"method release_cost_graph(self: Self ref invalidates) -> CostGraphDef ptr depends owned",
+  {"method release_cost_graph(self: Self ref invalidates) -> CostGraphDef ptr depends owned | may_wait",
       bw_RunGraphResponse_release_cost_graph_7a878702},
-  {"method mutable_cost_graph(self: Self ref) -> CostGraphDef ptr", bw_RunGraphResponse_mutable_cost_graph_049b3efa},
-  {"method set_allocated_cost_graph(self: Self ref invalidates, value: CostGraphDef ptr consumed)",
+  {"method mutable_cost_graph(self: Self ref) -> CostGraphDef ptr | may_wait", bw_RunGraphResponse_mutable_cost_graph_049b3efa},
+  {"method set_allocated_cost_graph(self: Self ref invalidates, value: CostGraphDef ptr consumed) | may_wait",
       bw_RunGraphResponse_set_allocated_cost_graph_7c2ceb9a},
-  {"method unsafe_arena_set_allocated_cost_graph(self: Self ref invalidates, value: CostGraphDef ptr consumed)",
+  {"method unsafe_arena_set_allocated_cost_graph(self: Self ref invalidates, value: CostGraphDef ptr consumed) | may_wait",
       bw_RunGraphResponse_unsafe_arena_set_allocated_cost_graph_ac130c2a},
   {"method unsafe_arena_release_cost_graph(self: Self ref invalidates) -> CostGraphDef ptr depends owned",
       bw_RunGraphResponse_unsafe_arena_release_cost_graph_9b148319},
   {"method clear_status_code(self: Self ref invalidates)", bw_RunGraphResponse_clear_status_code_e91c9296},
   {"method status_code(self: Self ref const) -> error.Code", bw_RunGraphResponse_status_code_d259be3e},
   {"method set_status_code(self: Self ref, value: error.Code)", bw_RunGraphResponse_set_status_code_7d807a23},
-  {"method set_status_error_message(self: Self ref, arg: string ref const)", bw_RunGraphResponse_set_status_error_message_e44b14cb},
+  {"method set_status_error_message(self: Self ref, arg: string ref const) | may_wait",
+      bw_RunGraphResponse_set_status_error_message_e44b14cb},
   {"constant kIndexInFileMessages() -> i32 | field", bw_RunGraphResponse_constant_kIndexInFileMessages_24c6776f},
   {"value kRecvFieldNumber=1"},
   {"value kPartitionGraphFieldNumber=4"},
@@ -9860,8 +10125,9 @@ static constexpr bwrt::Entry bw_RunGraphResponse_table_a6352873[] = {
   {"value kStepStatsFieldNumber=2"},
   {"value kCostGraphFieldNumber=3"},
   {"value kStatusCodeFieldNumber=5"},
-  {"def InitAsDefaultInstance()", bw_RunGraphResponse_InitAsDefaultInstance_528f0971},
+  {"def InitAsDefaultInstance() | may_wait", bw_RunGraphResponse_InitAsDefaultInstance_528f0971},
   {"def internal_default_instance() -> Self ptr const", bw_RunGraphResponse_internal_default_instance_98152d1e},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -9882,6 +10148,10 @@ static void bw_StepSequence_copy_3cfbdd36(bwrt::Slot* bw_slots) {
 
 static void bw_StepSequence_move_613142b8(bwrt::Slot* bw_slots) {
   bw_slots[0].p = new ::tensorflow::StepSequence(bwrt::move(*static_cast<::tensorflow::StepSequence*>(bw_slots[1].p)));
+}
+
+static void bw_StepSequence_assign_7150123a(bwrt::Slot* bw_slots) {
+  *static_cast<::tensorflow::StepSequence*>(bw_slots[1].p) = bwrt::move(*static_cast<::tensorflow::StepSequence*>(bw_slots[2].p));
 }
 
 static void bw_StepSequence_array_20178f67(bwrt::Slot* bw_slots) {
@@ -10013,7 +10283,8 @@ static void bw_StepSequence_GetCachedSize_1bb83276(bwrt::Slot* bw_slots) {
 }
 
 static void bw_StepSequence_GetMetadata_43ea5fcd(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::StepSequence*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::StepSequence*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_StepSequence_clear_graph_key_40ebbc49(bwrt::Slot* bw_slots) {
@@ -10053,38 +10324,44 @@ static void bw_StepSequence_internal_default_instance_fcb95836(bwrt::Slot* bw_sl
 }
 
 static constexpr bwrt::Entry bw_StepSequence_table_a62e4bf3[] = {
-  {"class StepSequence | mutates virtual_destructor pointer_api"},
+  {"class StepSequence | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_StepSequence_type_7d3ec3ba},
   {"@destroy", bw_StepSequence_destroy_f6f399c1},
   {"@copy", bw_StepSequence_copy_3cfbdd36},
   {"@move", bw_StepSequence_move_613142b8},
+  {"@assign", bw_StepSequence_assign_7150123a},
   {"@array", bw_StepSequence_array_20178f67},
   {"@destroy_array", bw_StepSequence_destroy_array_85d07b1d},
   {"@dynamic", bw_StepSequence_dynamic_fd1fa76c},
   {"@base protobuf.Message", bw_StepSequence_base_6aa46069},
-  {"init __init__(from_: Self ref const)", bw_StepSequence_init_958fbaa3},
-  {"init __init__()", bw_StepSequence_init_136c78a0},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_StepSequence_assign_3c6831c3},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_StepSequence_move_assign_cd367b37},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_StepSequence_unknown_fields_2e936172},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_StepSequence_mutable_unknown_fields_6302be11},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_StepSequence_descriptor_7186914c},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_StepSequence_GetDescriptor_3f26a426},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_StepSequence_GetReflection_ca99c414},
+  {"init __init__(from_: Self ref const) | may_wait", bw_StepSequence_init_958fbaa3},
+  {"init __init__() | may_wait", bw_StepSequence_init_136c78a0},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_StepSequence_assign_3c6831c3},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_StepSequence_move_assign_cd367b37},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait", bw_StepSequence_unknown_fields_2e936172},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
+      bw_StepSequence_mutable_unknown_fields_6302be11},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_StepSequence_descriptor_7186914c},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_StepSequence_GetDescriptor_3f26a426},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_StepSequence_GetReflection_ca99c414},
   {"def default_instance() -> Self ref const", bw_StepSequence_default_instance_fe75961c},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_StepSequence_Swap_f300529a},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_StepSequence_UnsafeArenaSwap_d7785363},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_StepSequence_Swap_f300529a},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
+      bw_StepSequence_UnsafeArenaSwap_d7785363},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_StepSequence_New_492eb3ed},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_StepSequence_CopyFrom_60d0b27b},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_StepSequence_CopyFrom_5d327d34},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_StepSequence_MergeFrom_7ec4fc8f},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_StepSequence_MergeFrom_e7fc5f7f},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_StepSequence_CopyFrom_60d0b27b},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_StepSequence_CopyFrom_5d327d34},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_StepSequence_MergeFrom_7ec4fc8f},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_StepSequence_MergeFrom_e7fc5f7f},
   {"method IsInitialized(self: Self ref const) -> bool", bw_StepSequence_IsInitialized_00faf9ae},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_StepSequence_Clear_d1e692b9},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_StepSequence_ByteSizeLong_689360ee},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_StepSequence_Clear_d1e692b9},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_StepSequence_ByteSizeLong_689360ee},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_StepSequence_GetCachedSize_1bb83276},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_StepSequence_GetMetadata_43ea5fcd},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_StepSequence_GetMetadata_43ea5fcd},
   {"method clear_graph_key(self: Self ref)", bw_StepSequence_clear_graph_key_40ebbc49},
   {"method graph_key(self: Self ref const) -> i64", bw_StepSequence_graph_key_81d2b109},
   {"method set_graph_key(self: Self ref, value: i64)", bw_StepSequence_set_graph_key_340c169e},
@@ -10094,8 +10371,9 @@ static constexpr bwrt::Entry bw_StepSequence_table_a62e4bf3[] = {
   {"constant kIndexInFileMessages() -> i32 | field", bw_StepSequence_constant_kIndexInFileMessages_6cf2f329},
   {"value kGraphKeyFieldNumber=1"},
   {"value kNextStepIdFieldNumber=2"},
-  {"def InitAsDefaultInstance()", bw_StepSequence_InitAsDefaultInstance_037b9b65},
+  {"def InitAsDefaultInstance() | may_wait", bw_StepSequence_InitAsDefaultInstance_037b9b65},
   {"def internal_default_instance() -> Self ptr const", bw_StepSequence_internal_default_instance_fcb95836},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -10245,7 +10523,8 @@ static void bw_TraceOpts_GetCachedSize_b536c3d8(bwrt::Slot* bw_slots) {
 }
 
 static void bw_TraceOpts_GetMetadata_737ff210(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::TraceOpts*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::TraceOpts*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_TraceOpts_clear_duration_96aa0212(bwrt::Slot* bw_slots) {
@@ -10333,7 +10612,7 @@ static void bw_TraceOpts_internal_default_instance_64a442a8(bwrt::Slot* bw_slots
 }
 
 static constexpr bwrt::Entry bw_TraceOpts_table_28e71417[] = {
-  {"class TraceOpts | mutates virtual_destructor pointer_api"},
+  {"class TraceOpts | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_TraceOpts_type_7549c376},
   {"@destroy", bw_TraceOpts_destroy_a0271272},
   {"@copy", bw_TraceOpts_copy_348cddfa},
@@ -10342,29 +10621,33 @@ static constexpr bwrt::Entry bw_TraceOpts_table_28e71417[] = {
   {"@destroy_array", bw_TraceOpts_destroy_array_1ebfe789},
   {"@dynamic", bw_TraceOpts_dynamic_abcb2cdf},
   {"@base protobuf.Message", bw_TraceOpts_base_6aa46247},
-  {"init __init__(from_: Self ref const)", bw_TraceOpts_init_58db64ec},
-  {"init __init__()", bw_TraceOpts_init_f4aeb247},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_TraceOpts_assign_bc87465c},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_TraceOpts_move_assign_8d7d4be8},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_TraceOpts_unknown_fields_6c8bea65},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_TraceOpts_mutable_unknown_fields_a79ed583},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_TraceOpts_descriptor_6345280c},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_TraceOpts_GetDescriptor_3afc435b},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_TraceOpts_GetReflection_11e11799},
+  {"init __init__(from_: Self ref const) | may_wait", bw_TraceOpts_init_58db64ec},
+  {"init __init__() | may_wait", bw_TraceOpts_init_f4aeb247},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_TraceOpts_assign_bc87465c},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except", bw_TraceOpts_move_assign_8d7d4be8},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait", bw_TraceOpts_unknown_fields_6c8bea65},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
+      bw_TraceOpts_mutable_unknown_fields_a79ed583},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_TraceOpts_descriptor_6345280c},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_TraceOpts_GetDescriptor_3afc435b},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_TraceOpts_GetReflection_11e11799},
   {"def default_instance() -> Self ref const", bw_TraceOpts_default_instance_f3b235d6},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_TraceOpts_Swap_8bf5587c},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_TraceOpts_UnsafeArenaSwap_4688764a},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_TraceOpts_Swap_8bf5587c},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
+      bw_TraceOpts_UnsafeArenaSwap_4688764a},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_TraceOpts_New_2c498517},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_TraceOpts_CopyFrom_0713e022},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_TraceOpts_CopyFrom_29af165d},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_TraceOpts_MergeFrom_9e326661},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_TraceOpts_MergeFrom_40fab8bf},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_TraceOpts_CopyFrom_0713e022},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_TraceOpts_CopyFrom_29af165d},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_TraceOpts_MergeFrom_9e326661},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_TraceOpts_MergeFrom_40fab8bf},
   {"method IsInitialized(self: Self ref const) -> bool", bw_TraceOpts_IsInitialized_721f6b7b},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_TraceOpts_Clear_9f27595f},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_TraceOpts_ByteSizeLong_5468e7a2},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_TraceOpts_Clear_9f27595f},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_TraceOpts_ByteSizeLong_5468e7a2},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_TraceOpts_GetCachedSize_b536c3d8},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_TraceOpts_GetMetadata_737ff210},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_TraceOpts_GetMetadata_737ff210},
   {"method clear_duration(self: Self ref)", bw_TraceOpts_clear_duration_96aa0212},
   {"method duration(self: Self ref const) -> f64", bw_TraceOpts_duration_f5681d3e},
   {"method set_duration(self: Self ref, value: f64)", bw_TraceOpts_set_duration_9206b925},
@@ -10390,8 +10673,9 @@ static constexpr bwrt::Entry bw_TraceOpts_table_28e71417[] = {
   {"value kUseExtendedProfilerFieldNumber=4"},
   {"value kUseGpuProfilerFieldNumber=5"},
   {"value kUseSampleProfilerFieldNumber=6"},
-  {"def InitAsDefaultInstance()", bw_TraceOpts_InitAsDefaultInstance_f7b31884},
+  {"def InitAsDefaultInstance() | may_wait", bw_TraceOpts_InitAsDefaultInstance_f7b31884},
   {"def internal_default_instance() -> Self ptr const", bw_TraceOpts_internal_default_instance_64a442a8},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -10543,7 +10827,8 @@ static void bw_TracingRequest_GetCachedSize_bf041d9b(bwrt::Slot* bw_slots) {
 }
 
 static void bw_TracingRequest_GetMetadata_5182ede7(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::TracingRequest*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::TracingRequest*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_TracingRequest_has_options_c916a318(bwrt::Slot* bw_slots) {
@@ -10599,7 +10884,7 @@ static void bw_TracingRequest_internal_default_instance_1503c86e(bwrt::Slot* bw_
 }
 
 static constexpr bwrt::Entry bw_TracingRequest_table_921eeb1d[] = {
-  {"class TracingRequest | mutates virtual_destructor pointer_api"},
+  {"class TracingRequest | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_TracingRequest_type_a2c6d205},
   {"@destroy", bw_TracingRequest_destroy_d84e790d},
   {"@copy", bw_TracingRequest_copy_e303cc89},
@@ -10608,44 +10893,52 @@ static constexpr bwrt::Entry bw_TracingRequest_table_921eeb1d[] = {
   {"@destroy_array", bw_TracingRequest_destroy_array_16e59fa0},
   {"@dynamic", bw_TracingRequest_dynamic_d3a247a0},
   {"@base protobuf.Message", bw_TracingRequest_base_60e76e21},
-  {"init __init__(from_: Self ref const)", bw_TracingRequest_init_c797d725},
-  {"init __init__()", bw_TracingRequest_init_c110f4cc},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_TracingRequest_assign_535cdd4d},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_TracingRequest_move_assign_4c8ae157},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_TracingRequest_unknown_fields_5d46f52c},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_TracingRequest_mutable_unknown_fields_57d54ea8},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_TracingRequest_descriptor_153352f4},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_TracingRequest_GetDescriptor_0ecc3f44},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_TracingRequest_GetReflection_79fa9e76},
+  {"init __init__(from_: Self ref const) | may_wait", bw_TracingRequest_init_c797d725},
+  {"init __init__() | may_wait", bw_TracingRequest_init_c110f4cc},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_TracingRequest_assign_535cdd4d},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_TracingRequest_move_assign_4c8ae157},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_TracingRequest_unknown_fields_5d46f52c},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
+      bw_TracingRequest_mutable_unknown_fields_57d54ea8},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_TracingRequest_descriptor_153352f4},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_TracingRequest_GetDescriptor_0ecc3f44},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_TracingRequest_GetReflection_79fa9e76},
   {"def default_instance() -> Self ref const", bw_TracingRequest_default_instance_e71e1926},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_TracingRequest_Swap_ef795620},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_TracingRequest_UnsafeArenaSwap_ea805070},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_TracingRequest_Swap_ef795620},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
+      bw_TracingRequest_UnsafeArenaSwap_ea805070},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_TracingRequest_New_6c4763b9},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_TracingRequest_CopyFrom_86eef0b2},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_TracingRequest_CopyFrom_55e4bb8b},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_TracingRequest_MergeFrom_e1f11df6},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_TracingRequest_MergeFrom_97433310},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_TracingRequest_CopyFrom_86eef0b2},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_TracingRequest_CopyFrom_55e4bb8b},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_TracingRequest_MergeFrom_e1f11df6},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_TracingRequest_MergeFrom_97433310},
   {"method IsInitialized(self: Self ref const) -> bool", bw_TracingRequest_IsInitialized_950e49be},
-  {"method Clear(self: Self ref invalidates) | virtual", bw_TracingRequest_Clear_ce5406eb},
-  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_TracingRequest_ByteSizeLong_9a37d7bd},
+  {"method Clear(self: Self ref invalidates) | virtual may_wait", bw_TracingRequest_Clear_ce5406eb},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual may_wait", bw_TracingRequest_ByteSizeLong_9a37d7bd},
   {"method GetCachedSize(self: Self ref const) -> i32", bw_TracingRequest_GetCachedSize_bf041d9b},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_TracingRequest_GetMetadata_5182ede7},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_TracingRequest_GetMetadata_5182ede7},
   {"method has_options(self: Self ref const) -> bool", bw_TracingRequest_has_options_c916a318},
-  {"method clear_options(self: Self ref invalidates)", bw_TracingRequest_clear_options_acaa93dd},
+  {"method clear_options(self: Self ref invalidates) | may_wait", bw_TracingRequest_clear_options_acaa93dd},
   {"method options(self: Self ref const) -> TraceOpts ref const", bw_TracingRequest_options_40713425},
-  {"method release_options(self: Self ref invalidates) -> TraceOpts ptr depends owned", bw_TracingRequest_release_options_7ffcd28c},
-  {"method mutable_options(self: Self ref) -> TraceOpts ptr", bw_TracingRequest_mutable_options_f2ff1526},
-  {"method set_allocated_options(self: Self ref invalidates, value: TraceOpts ptr consumed)",
+  {"method release_options(self: Self ref invalidates) -> TraceOpts ptr depends owned | may_wait",
+      bw_TracingRequest_release_options_7ffcd28c},
+  {"method mutable_options(self: Self ref) -> TraceOpts ptr | may_wait", bw_TracingRequest_mutable_options_f2ff1526},
+  {"method set_allocated_options(self: Self ref invalidates, value: TraceOpts ptr consumed) | may_wait",
       bw_TracingRequest_set_allocated_options_d650f823},
-  {"method unsafe_arena_set_allocated_options(self: Self ref invalidates, value: TraceOpts ptr consumed)",
+  {"method unsafe_arena_set_allocated_options(self: Self ref invalidates, value: TraceOpts ptr consumed) | may_wait",
       bw_TracingRequest_unsafe_arena_set_allocated_options_3c2df12a},
   {"method unsafe_arena_release_options(self: Self ref invalidates) -> TraceOpts ptr depends owned",
       bw_TracingRequest_unsafe_arena_release_options_cb0f99e6},
   {"constant kIndexInFileMessages() -> i32 | field", bw_TracingRequest_constant_kIndexInFileMessages_12a80cc8},
   {"value kOptionsFieldNumber=1"},
-  {"def InitAsDefaultInstance()", bw_TracingRequest_InitAsDefaultInstance_41b4be61},
+  {"def InitAsDefaultInstance() | may_wait", bw_TracingRequest_InitAsDefaultInstance_41b4be61},
   {"def internal_default_instance() -> Self ptr const", bw_TracingRequest_internal_default_instance_1503c86e},
+  {"skipped InternalGenerateClassData_,_InternalSerialize="},
   {},
 };
 
@@ -10786,7 +11079,8 @@ static void bw_TracingResponse_IsInitialized_c65613f4(bwrt::Slot* bw_slots) {
 }
 
 static void bw_TracingResponse_GetMetadata_bc4b8311(bwrt::Slot* bw_slots) {
-  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::TracingResponse*>(bw_slots[1].p)).GetMetadata());
+  bw_slots[0].p = ::new (bw_slots[0]) ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::TracingResponse*>(bw_slots[1].p)).GetMetadata());
 }
 
 static void bw_TracingResponse_constant_kIndexInFileMessages_b0798999(bwrt::Slot* bw_slots) {
@@ -10802,7 +11096,7 @@ static void bw_TracingResponse_internal_default_instance_8897e31a(bwrt::Slot* bw
 }
 
 static constexpr bwrt::Entry bw_TracingResponse_table_85bdb040[] = {
-  {"class TracingResponse | mutates virtual_destructor pointer_api"},
+  {"class TracingResponse | mutates heap destructor_may_wait virtual_destructor pointer_api"},
   {"@type", bw_TracingResponse_type_d7f7b2ec},
   {"@destroy", bw_TracingResponse_destroy_4a5ef9ca},
   {"@copy", bw_TracingResponse_copy_9632ac60},
@@ -10811,29 +11105,36 @@ static constexpr bwrt::Entry bw_TracingResponse_table_85bdb040[] = {
   {"@destroy_array", bw_TracingResponse_destroy_array_05603a3f},
   {"@dynamic", bw_TracingResponse_dynamic_41b2c767},
   {"@base protobuf.internal.ZeroFieldsBase", bw_TracingResponse_base_e788a325},
-  {"init __init__(from_: Self ref const)", bw_TracingResponse_init_4619ac06},
-  {"init __init__()", bw_TracingResponse_init_60433dad},
-  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_TracingResponse_assign_22a58a19},
-  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_TracingResponse_move_assign_20f9990a},
-  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_TracingResponse_unknown_fields_20dc0024},
-  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_TracingResponse_mutable_unknown_fields_d1c7cb7f},
-  {"def descriptor() -> protobuf.Descriptor ptr const", bw_TracingResponse_descriptor_2f4e8672},
-  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_TracingResponse_GetDescriptor_97789eec},
-  {"def GetReflection() -> protobuf.Reflection ptr const", bw_TracingResponse_GetReflection_54f1bce3},
+  {"init __init__(from_: Self ref const) | may_wait", bw_TracingResponse_init_4619ac06},
+  {"init __init__() | may_wait", bw_TracingResponse_init_60433dad},
+  {"value _final='ByteSizeLong%20Clear%20GetClassData%20_InternalSerialize'"},
+  {"support __init_subclass__=_subclassing.prepare"},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref | may_wait", bw_TracingResponse_assign_22a58a19},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref | may_wait no_except",
+      bw_TracingResponse_move_assign_20f9990a},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const | may_wait",
+      bw_TracingResponse_unknown_fields_20dc0024},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr | may_wait",
+      bw_TracingResponse_mutable_unknown_fields_d1c7cb7f},
+  {"def descriptor() -> protobuf.Descriptor ptr const | may_wait", bw_TracingResponse_descriptor_2f4e8672},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const | may_wait", bw_TracingResponse_GetDescriptor_97789eec},
+  {"def GetReflection() -> protobuf.Reflection ptr const | may_wait", bw_TracingResponse_GetReflection_54f1bce3},
   {"def default_instance() -> Self ref const", bw_TracingResponse_default_instance_99738d88},
-  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_TracingResponse_Swap_b6e9629e},
-  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_TracingResponse_UnsafeArenaSwap_ee1ff006},
-  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait", bw_TracingResponse_Swap_b6e9629e},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates) | may_wait",
+      bw_TracingResponse_UnsafeArenaSwap_ee1ff006},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned | may_wait",
       bw_TracingResponse_New_170ff12a},
-  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_TracingResponse_CopyFrom_65e8145b},
-  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_TracingResponse_CopyFrom_e92db0a9},
-  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_TracingResponse_MergeFrom_aef96e61},
-  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_TracingResponse_MergeFrom_4a6f8fac},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const) | may_wait", bw_TracingResponse_CopyFrom_65e8145b},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_TracingResponse_CopyFrom_e92db0a9},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const) | may_wait", bw_TracingResponse_MergeFrom_aef96e61},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const) | may_wait", bw_TracingResponse_MergeFrom_4a6f8fac},
   {"method IsInitialized(self: Self ref const) -> bool", bw_TracingResponse_IsInitialized_c65613f4},
-  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_TracingResponse_GetMetadata_bc4b8311},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata | may_wait in_room", bw_TracingResponse_GetMetadata_bc4b8311},
   {"constant kIndexInFileMessages() -> i32 | field", bw_TracingResponse_constant_kIndexInFileMessages_b0798999},
-  {"def InitAsDefaultInstance()", bw_TracingResponse_InitAsDefaultInstance_39d5fc51},
+  {"def InitAsDefaultInstance() | may_wait", bw_TracingResponse_InitAsDefaultInstance_39d5fc51},
   {"def internal_default_instance() -> Self ptr const", bw_TracingResponse_internal_default_instance_8897e31a},
+  {"skipped InternalGenerateClassData_="},
   {},
 };
 
@@ -10862,7 +11163,7 @@ static void bw_ensorflow_ImmediateExecutionTensorHandle_const_each_cac2967a(bwrt
   auto& self = *static_cast<::absl::Span<::tensorflow::ImmediateExecutionTensorHandle* const>*>(bw_slots[1].p);
   for (auto&& item : self) {
     bw_slots[0].p = bwrt::pointer(item);
-    bwrt::visit(bw_slots, 0);
+    if (!bwrt::visit(bw_slots, 0)) return;
   }
 }
 
@@ -10895,6 +11196,104 @@ static constexpr bwrt::Entry bw_ensorflow_ImmediateExecutionTensorHandle_const_t
   {},
 };
 
+// ---- span bwrt::Span<int>
+
+static void bw_bwrt_Span_int_destroy_d2216ffc(void* bw_object) {
+  delete static_cast<bwrt::Span<int>*>(bw_object);
+}
+
+static void bw_bwrt_Span_int_type_6e942948(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Span<int>>));
+  bw_slots[0].n = sizeof(bwrt::Span<int>);
+}
+
+static void bw_bwrt_Span_int_size_813a2711(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<bwrt::Span<int>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_bwrt_Span_int_at_810eebf1(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<bwrt::Span<int>*>(bw_slots[1].p);
+  bw_slots[0].i = self.data()[bw_slots[2].i];
+}
+
+static void bw_bwrt_Span_int_each_0d778b6e(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<bwrt::Span<int>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].i = item;
+    if (!bwrt::visit(bw_slots, 0)) return;
+  }
+}
+
+static void bw_bwrt_Span_int_data_f8bcac62(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<bwrt::Span<int>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_bwrt_Span_int_make_86baef5a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Span<int>(static_cast<int*>(bw_slots[1].p), bw_slots[1].n);
+}
+
+static void bw_bwrt_Span_int_copy_2f5137c4(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Span<int>(*static_cast<const bwrt::Span<int>*>(bw_slots[1].p));
+}
+
+static void bw_bwrt_Span_int_set_1a74cd27(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<bwrt::Span<int>*>(bw_slots[1].p);
+  self.data()[bw_slots[2].i] = static_cast<int>(bw_slots[3].i);
+}
+
+static constexpr bwrt::Entry bw_bwrt_Span_int_table_b95a5156[] = {
+  {"span bwrt::Span<int>(item: i32, storage: i32 buffer) | points handle fixed unnamed pointer_api"},
+  {"@destroy", bw_bwrt_Span_int_destroy_d2216ffc},
+  {"@type", bw_bwrt_Span_int_type_6e942948},
+  {"@size", bw_bwrt_Span_int_size_813a2711},
+  {"@at", bw_bwrt_Span_int_at_810eebf1},
+  {"@each", bw_bwrt_Span_int_each_0d778b6e},
+  {"@data", bw_bwrt_Span_int_data_f8bcac62},
+  {"@make", bw_bwrt_Span_int_make_86baef5a},
+  {"@copy", bw_bwrt_Span_int_copy_2f5137c4},
+  {"@set", bw_bwrt_Span_int_set_1a74cd27},
+  {},
+};
+
+// ---- function std::function<void (tensorflow::Node *)>
+
+static void bw_function_void_tensorflow_Node_destroy_7f925f02(void* bw_object) {
+  delete static_cast<::std::function<bwrt::Same<void(::tensorflow::Node*)>>*>(bw_object);
+}
+
+static void bw_function_void_tensorflow_Node_type_50fe46ca(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::function<bwrt::Same<void(::tensorflow::Node*)>>>));
+  bw_slots[0].n = sizeof(::std::function<bwrt::Same<void(::tensorflow::Node*)>>);
+}
+
+static void bw_function_void_tensorflow_Node_new_97324841(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::function<bwrt::Same<void(::tensorflow::Node*)>>();
+}
+
+static void bw_function_void_tensorflow_Node_make_b8d080d8(bwrt::Slot* bw_slots) {
+  auto bw_calling = [](void* bw_function, ::tensorflow::Node* a0) -> void {
+    static bwrt::Signature bw_signature{"callback(a0: Node ptr)", nullptr};
+    bwrt::Callback bw_call(bw_function, bw_signature);
+    bwrt::Slot bw_slots[2];
+    bw_slots[1].p = bwrt::pointer(a0);
+    bw_call.run(bw_slots);
+    return;
+  };
+  bw_slots[0].p = new ::std::function<bwrt::Same<void(::tensorflow::Node*)>>(
+      bwrt::Closure<void, ::tensorflow::Node*>{bwrt::Callable(bw_slots[1].p), bw_calling});
+}
+
+static constexpr bwrt::Entry bw_function_void_tensorflow_Node_table_bad2d935[] = {
+  {"function function<void_[tensorflow::Node*]> | points unnamed"},
+  {"@destroy", bw_function_void_tensorflow_Node_destroy_7f925f02},
+  {"@type", bw_function_void_tensorflow_Node_type_50fe46ca},
+  {"@new", bw_function_void_tensorflow_Node_new_97324841},
+  {"@make", bw_function_void_tensorflow_Node_make_b8d080d8},
+  {},
+};
+
 // ---- mapping google::protobuf::Map<unsigned int, unsigned int>
 
 static void bw_google_protobuf_Map_unsigned_int_unsigned_int_destroy_33f5b9e9(void* bw_object) {
@@ -10904,6 +11303,11 @@ static void bw_google_protobuf_Map_unsigned_int_unsigned_int_destroy_33f5b9e9(vo
 static void bw_google_protobuf_Map_unsigned_int_unsigned_int_type_6f02c335(bwrt::Slot* bw_slots) {
   bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::Map<unsigned int, unsigned int>>));
   bw_slots[0].n = sizeof(::google::protobuf::Map<unsigned int, unsigned int>);
+}
+
+static void bw_google_protobuf_Map_unsigned_int_unsigned_int_move_730d4237(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::Map<unsigned int, unsigned int>(
+      bwrt::move(*static_cast<::google::protobuf::Map<unsigned int, unsigned int>*>(bw_slots[1].p)));
 }
 
 static void bw_google_protobuf_Map_unsigned_int_unsigned_int_new_deb16ae7(bwrt::Slot* bw_slots) {
@@ -10919,9 +11323,9 @@ static void bw_google_protobuf_Map_unsigned_int_unsigned_int_each_0ce16113(bwrt:
   auto& self = *static_cast<::google::protobuf::Map<unsigned int, unsigned int>*>(bw_slots[1].p);
   for (auto&& item : self) {
     bw_slots[0].u = item.first;
-    bwrt::visit(bw_slots, 0);
+    if (!bwrt::visit(bw_slots, 0)) return;
     bw_slots[0].u = item.second;
-    bwrt::visit(bw_slots, 1);
+    if (!bwrt::visit(bw_slots, 1)) return;
   }
 }
 
@@ -10948,9 +11352,10 @@ static void bw_google_protobuf_Map_unsigned_int_unsigned_int_set_57efb666(bwrt::
 }
 
 static constexpr bwrt::Entry bw_google_protobuf_Map_unsigned_int_unsigned_int_table_97efca3d[] = {
-  {"mapping google::protobuf::Map<unsigned_int,unsigned_int>(key: u32, value: u32) | stable unnamed pointer_api"},
+  {"mapping google::protobuf::Map<unsigned_int,unsigned_int>(key: u32, value: u32) | adds_missing stable unnamed pointer_api"},
   {"@destroy", bw_google_protobuf_Map_unsigned_int_unsigned_int_destroy_33f5b9e9},
   {"@type", bw_google_protobuf_Map_unsigned_int_unsigned_int_type_6f02c335},
+  {"@move", bw_google_protobuf_Map_unsigned_int_unsigned_int_move_730d4237},
   {"@new", bw_google_protobuf_Map_unsigned_int_unsigned_int_new_deb16ae7},
   {"@size", bw_google_protobuf_Map_unsigned_int_unsigned_int_size_80accd6c},
   {"@each", bw_google_protobuf_Map_unsigned_int_unsigned_int_each_0ce16113},
@@ -10958,6 +11363,911 @@ static constexpr bwrt::Entry bw_google_protobuf_Map_unsigned_int_unsigned_int_ta
   {"@erase", bw_google_protobuf_Map_unsigned_int_unsigned_int_erase_7deabdf2},
   {"@clear", bw_google_protobuf_Map_unsigned_int_unsigned_int_clear_e12013d3},
   {"@set", bw_google_protobuf_Map_unsigned_int_unsigned_int_set_57efb666},
+  {},
+};
+
+// ---- class tsl::monitoring::Gauge<bool, 0>
+
+static void bw_monitoring_BoolGauge0_type_8b1c4e0b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tsl::monitoring::Gauge<bool, 0>));
+  bw_slots[0].n = sizeof(::tsl::monitoring::Gauge<bool, 0>);
+}
+
+static void bw_monitoring_BoolGauge0_destroy_6922aaf2(void* bw_object) {
+  delete static_cast<::tsl::monitoring::Gauge<bool, 0>*>(bw_object);
+}
+
+static void bw_monitoring_BoolGauge0_GetStatus_a06d663c(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tsl::monitoring::Gauge<bool, 0>*>(bw_slots[1].p)).GetStatus();
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_monitoring_BoolGauge0_GetCell_acf306bd(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tsl::monitoring::Gauge<bool, 0>*>(bw_slots[1].p)).GetCell());
+}
+
+static void bw_monitoring_BoolGauge0_New_f5bf79fc(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::tsl::monitoring::Gauge<bool, 0>>(
+      ::tensorflow_adapters::of_gauge_0::New<::tsl::monitoring::Gauge<bool, 0>>(static_cast<const char*>(bw_slots[1].p),
+      static_cast<const char*>(bw_slots[2].p)));
+}
+
+static constexpr bwrt::Entry bw_monitoring_BoolGauge0_table_6b7315e9[] = {
+  {"class monitoring.BoolGauge0 | points heap destructor_may_wait pointer_api"},
+  {"@type", bw_monitoring_BoolGauge0_type_8b1c4e0b},
+  {"@destroy", bw_monitoring_BoolGauge0_destroy_6922aaf2},
+  {"method GetStatus(self: Self ref) | may_wait", bw_monitoring_BoolGauge0_GetStatus_a06d663c},
+  {"method GetCell(self: Self ref) -> monitoring.GaugeCell_bool ptr | no_gil", bw_monitoring_BoolGauge0_GetCell_acf306bd},
+  {"def New(name: cstr non_null lends, description: cstr non_null lends) -> unique_ptr<tsl::monitoring::Gauge<bool,0>> | no_gil",
+      bw_monitoring_BoolGauge0_New_f5bf79fc},
+  {"skipped NoDestructor="},
+  {},
+};
+
+// ---- class tsl::monitoring::Gauge<bool, 1>
+
+static void bw_monitoring_BoolGauge1_type_2d6b45bf(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tsl::monitoring::Gauge<bool, 1>));
+  bw_slots[0].n = sizeof(::tsl::monitoring::Gauge<bool, 1>);
+}
+
+static void bw_monitoring_BoolGauge1_destroy_86e0c1cc(void* bw_object) {
+  delete static_cast<::tsl::monitoring::Gauge<bool, 1>*>(bw_object);
+}
+
+static void bw_monitoring_BoolGauge1_GetStatus_4925d708(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tsl::monitoring::Gauge<bool, 1>*>(bw_slots[1].p)).GetStatus();
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_monitoring_BoolGauge1_GetCell_dffe88f8(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      (*static_cast<::tsl::monitoring::Gauge<bool, 1>*>(bw_slots[1].p)).GetCell(*static_cast<const ::std::string*>(bw_slots[2].p)));
+}
+
+static void bw_monitoring_BoolGauge1_New_0188d7fc(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::tsl::monitoring::Gauge<bool, 1>>(
+      ::tensorflow_adapters::of_gauge_1::New<::tsl::monitoring::Gauge<bool, 1>>(static_cast<const char*>(bw_slots[1].p),
+      static_cast<const char*>(bw_slots[2].p), static_cast<const char*>(bw_slots[3].p)));
+}
+
+static constexpr bwrt::Entry bw_monitoring_BoolGauge1_table_e6fbe80b[] = {
+  {"class monitoring.BoolGauge1 | points heap destructor_may_wait pointer_api"},
+  {"@type", bw_monitoring_BoolGauge1_type_2d6b45bf},
+  {"@destroy", bw_monitoring_BoolGauge1_destroy_86e0c1cc},
+  {"method GetStatus(self: Self ref) | may_wait", bw_monitoring_BoolGauge1_GetStatus_4925d708},
+  {"method GetCell(self: Self ref, labels: string ref const) -> monitoring.GaugeCell_bool ptr | no_gil",
+      bw_monitoring_BoolGauge1_GetCell_dffe88f8},
+  {"def New(name: cstr non_null lends, description: cstr non_null lends, label: cstr lends) -> unique_ptr<tsl::monitoring::Gauge<bool,1>> "
+      "| no_gil", bw_monitoring_BoolGauge1_New_0188d7fc},
+  {"skipped NoDestructor="},
+  {},
+};
+
+// ---- class tsl::monitoring::Gauge<bool, 2>
+
+static void bw_monitoring_BoolGauge2_type_1c835f22(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tsl::monitoring::Gauge<bool, 2>));
+  bw_slots[0].n = sizeof(::tsl::monitoring::Gauge<bool, 2>);
+}
+
+static void bw_monitoring_BoolGauge2_destroy_6dd77acf(void* bw_object) {
+  delete static_cast<::tsl::monitoring::Gauge<bool, 2>*>(bw_object);
+}
+
+static void bw_monitoring_BoolGauge2_GetStatus_a98d0215(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tsl::monitoring::Gauge<bool, 2>*>(bw_slots[1].p)).GetStatus();
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_monitoring_BoolGauge2_GetCell_b5c1f7f5(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      (*static_cast<::tsl::monitoring::Gauge<bool, 2>*>(bw_slots[1].p)).GetCell(*static_cast<const ::std::string*>(bw_slots[2].p),
+      *static_cast<const ::std::string*>(bw_slots[3].p)));
+}
+
+static void bw_monitoring_BoolGauge2_New_45048b70(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::tsl::monitoring::Gauge<bool, 2>>(
+      ::tensorflow_adapters::of_gauge_2::New<::tsl::monitoring::Gauge<bool, 2>>(static_cast<const char*>(bw_slots[1].p),
+      static_cast<const char*>(bw_slots[2].p), static_cast<const char*>(bw_slots[3].p), static_cast<const char*>(bw_slots[4].p)));
+}
+
+static constexpr bwrt::Entry bw_monitoring_BoolGauge2_table_ab13e86c[] = {
+  {"class monitoring.BoolGauge2 | points heap destructor_may_wait pointer_api"},
+  {"@type", bw_monitoring_BoolGauge2_type_1c835f22},
+  {"@destroy", bw_monitoring_BoolGauge2_destroy_6dd77acf},
+  {"method GetStatus(self: Self ref) | may_wait", bw_monitoring_BoolGauge2_GetStatus_a98d0215},
+  {"method GetCell(self: Self ref, labels: string ref const, labels_: string ref const) -> monitoring.GaugeCell_bool ptr | no_gil",
+      bw_monitoring_BoolGauge2_GetCell_b5c1f7f5},
+  {"def New(name: cstr non_null lends, description: cstr non_null lends, label: cstr lends, second_label: cstr lends) -> "
+      "unique_ptr<tsl::monitoring::Gauge<bool,2>> | no_gil", bw_monitoring_BoolGauge2_New_45048b70},
+  {"skipped NoDestructor="},
+  {},
+};
+
+// ---- class tsl::monitoring::CollectionRegistry
+
+static void bw_monitoring_CollectionRegistry_type_11ff3bfb(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tsl::monitoring::CollectionRegistry));
+  bw_slots[0].n = sizeof(::tsl::monitoring::CollectionRegistry);
+}
+
+static void bw_monitoring_CollectionRegistry_destroy_b7ade7c9(void* bw_object) {
+  delete static_cast<::tsl::monitoring::CollectionRegistry*>(bw_object);
+}
+
+static void bw_monitoring_CollectionRegistry_Default_e729a6f8(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tsl::monitoring::CollectionRegistry::Default());
+}
+
+static void bw_monitoring_CollectionRegistry_CollectMetrics_a7e80d14(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::tsl::monitoring::CollectedMetrics>(
+      (*static_cast<const ::tsl::monitoring::CollectionRegistry*>(bw_slots[1].p)).CollectMetrics(
+      *static_cast<const ::tsl::monitoring::CollectionRegistry::CollectMetricsOptions*>(bw_slots[2].p)));
+}
+
+static void bw_monitoring_CollectionRegistry_CollectMetrics_117ea84a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::tsl::monitoring::CollectedMetrics>(
+      ::tensorflow_adapters::of_metric_registry::CollectMetrics(*static_cast<const ::tsl::monitoring::CollectionRegistry*>(bw_slots[1].p)));
+}
+
+static void bw_monitoring_CollectionRegistry_destruct_fba111bb(void* bw_object) {
+  bwrt::destruct(static_cast<::tsl::monitoring::CollectionRegistry*>(bw_object));
+}
+
+static constexpr bwrt::Entry bw_monitoring_CollectionRegistry_table_45dd4271[] = {
+  {"class monitoring.CollectionRegistry | points rooms destructor_may_wait pointer_api"},
+  {"@type", bw_monitoring_CollectionRegistry_type_11ff3bfb},
+  {"@destroy", bw_monitoring_CollectionRegistry_destroy_b7ade7c9},
+  {"def Default() -> Self ptr deletable | may_wait", bw_monitoring_CollectionRegistry_Default_e729a6f8},
+  {"method CollectMetrics(self: Self ref const, options: monitoring.CollectionRegistry.CollectMetricsOptions ref const) -> "
+      "unique_ptr<tsl::monitoring::CollectedMetrics> | may_wait", bw_monitoring_CollectionRegistry_CollectMetrics_a7e80d14},
+  {"method CollectMetrics(self: Self ref const) -> unique_ptr<tsl::monitoring::CollectedMetrics> | may_wait",
+      bw_monitoring_CollectionRegistry_CollectMetrics_117ea84a},
+  {"@destruct", bw_monitoring_CollectionRegistry_destruct_fba111bb},
+  {"skipped CollectionFunction,Register,RegistrationHandle="},
+  {},
+};
+
+// ---- class tsl::monitoring::CollectionRegistry::CollectMetricsOptions
+
+static void bw_itoring_CollectionRegistry_CollectMetricsOptions_type_15fab028(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tsl::monitoring::CollectionRegistry::CollectMetricsOptions));
+  bw_slots[0].n = sizeof(::tsl::monitoring::CollectionRegistry::CollectMetricsOptions);
+}
+
+static void bw_itoring_CollectionRegistry_CollectMetricsOptions_destroy_907fd9ab(void* bw_object) {
+  delete static_cast<::tsl::monitoring::CollectionRegistry::CollectMetricsOptions*>(bw_object);
+}
+
+static void bw_itoring_CollectionRegistry_CollectMetricsOptions_copy_543faea4(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = ::new (bw_slots[0]) ::tsl::monitoring::CollectionRegistry::CollectMetricsOptions(
+      *static_cast<const ::tsl::monitoring::CollectionRegistry::CollectMetricsOptions*>(bw_slots[1].p));
+}
+
+static void bw_itoring_CollectionRegistry_CollectMetricsOptions_init_3f01955b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = ::new (bw_slots[0]) ::tsl::monitoring::CollectionRegistry::CollectMetricsOptions{static_cast<bool>(bw_slots[1].i)};
+}
+
+static void bw_itoring_CollectionRegistry_CollectMetricsOptions_init_c1bc866e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = ::new (bw_slots[0]) ::tsl::monitoring::CollectionRegistry::CollectMetricsOptions();
+}
+
+static void bw_itoring_CollectionRegistry_CollectMetricsOptions_assign_b3b069e3(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tsl::monitoring::CollectionRegistry::CollectMetricsOptions*>(bw_slots[1].p)) =
+      (*static_cast<const ::tsl::monitoring::CollectionRegistry::CollectMetricsOptions*>(bw_slots[2].p)));
+}
+
+static constexpr bwrt::Entry bw_itoring_CollectionRegistry_CollectMetricsOptions_table_e2ddc924[] = {
+  {"class monitoring.CollectionRegistry.CollectMetricsOptions | trivial rooms pointer_api"},
+  {"@type", bw_itoring_CollectionRegistry_CollectMetricsOptions_type_15fab028},
+  {"@destroy", bw_itoring_CollectionRegistry_CollectMetricsOptions_destroy_907fd9ab},
+  {"@copy", bw_itoring_CollectionRegistry_CollectMetricsOptions_copy_543faea4},
+  {"init __init__(collect_metric_descriptors: bool) | in_room braces", bw_itoring_CollectionRegistry_CollectMetricsOptions_init_3f01955b},
+  {"init __init__() | in_room", bw_itoring_CollectionRegistry_CollectMetricsOptions_init_c1bc866e},
+  {"init __init__(collect_metric_descriptors: void optional) | by_fields"},
+  {"get collect_metric_descriptors(self: Self ref const) -> bool | field by_offset",
+      __builtin_offsetof(::tsl::monitoring::CollectionRegistry::CollectMetricsOptions, collect_metric_descriptors)},
+  {"set collect_metric_descriptors(self: Self ref, value: bool) | field by_offset",
+      __builtin_offsetof(::tsl::monitoring::CollectionRegistry::CollectMetricsOptions, collect_metric_descriptors)},
+  {"value _state='collect_metric_descriptors'"},
+  {"support __reduce__=_pickling.reduce"},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_itoring_CollectionRegistry_CollectMetricsOptions_assign_b3b069e3},
+  {"value _offsets='collect_metric_descriptors:0'"},
+  {},
+};
+
+// ---- class tsl::monitoring::Exporter
+
+// Sends the virtual calls of tsl::monitoring::Exporter on to Python.
+struct bw_monitoring_Exporter_overrider_61a13e70 final : ::tsl::monitoring::Exporter, bwrt::Overrider {
+  template <class... bw_Types>
+  explicit bw_monitoring_Exporter_overrider_61a13e70(bw_Types&&... arguments) : ::tsl::monitoring::Exporter(
+      static_cast<bw_Types&&>(arguments)...) {}
+
+  void PeriodicallyExportMetrics() override {
+    static bwrt::Signature bw_signature{"PeriodicallyExportMetrics()", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}; bw_call || bw_call.is_too_late()) {
+      bwrt::Slot bw_slots[1];
+      bw_call.run(bw_slots);
+      return;
+    }
+    bwrt::fail("NotImplementedError", "tsl::monitoring::Exporter::PeriodicallyExportMetrics has no C++ body to run: override it");
+  }
+
+  void ExportMetrics() override {
+    static bwrt::Signature bw_signature{"ExportMetrics()", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}; bw_call || bw_call.is_too_late()) {
+      bwrt::Slot bw_slots[1];
+      bw_call.run(bw_slots);
+      return;
+    }
+    bwrt::fail("NotImplementedError", "tsl::monitoring::Exporter::ExportMetrics has no C++ body to run: override it");
+  }
+
+};
+
+static void bw_monitoring_Exporter_type_508239ec(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tsl::monitoring::Exporter));
+  bw_slots[0].n = sizeof(::tsl::monitoring::Exporter);
+}
+
+static void bw_monitoring_Exporter_destroy_b2463d7e(void* bw_object) {
+  delete static_cast<::tsl::monitoring::Exporter*>(bw_object);
+}
+
+static void bw_monitoring_Exporter_dynamic_b9aa03d3(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tsl::monitoring::Exporter*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void bw_monitoring_Exporter_destroy_subclass_be7ff06f(void* bw_object) {
+  delete static_cast<bw_monitoring_Exporter_overrider_61a13e70*>(static_cast<::tsl::monitoring::Exporter*>(bw_object));
+}
+
+static void bw_monitoring_Exporter_init_8b4d1bdc(bwrt::Slot* bw_slots) {
+  auto* bw_made = new bw_monitoring_Exporter_overrider_61a13e70();
+  bw_slots[0].p = static_cast<::tsl::monitoring::Exporter*>(bw_made);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(static_cast<bwrt::Overrider*>(bw_made));
+}
+
+static void bw_monitoring_Exporter_PeriodicallyExportMetrics_919dbb9a(bwrt::Slot* bw_slots) {
+  (*static_cast<::tsl::monitoring::Exporter*>(bw_slots[1].p)).PeriodicallyExportMetrics();
+}
+
+static void bw_monitoring_Exporter_ExportMetrics_95bc97bd(bwrt::Slot* bw_slots) {
+  (*static_cast<::tsl::monitoring::Exporter*>(bw_slots[1].p)).ExportMetrics();
+}
+
+static void bw_monitoring_Exporter_assign_02478454(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tsl::monitoring::Exporter*>(bw_slots[1].p)) = (*static_cast<const ::tsl::monitoring::Exporter*>(bw_slots[2].p)));
+}
+
+static constexpr bwrt::Entry bw_monitoring_Exporter_table_2c2c9986[] = {
+  {"class monitoring.Exporter | points heap destructor_may_wait virtual_destructor pointer_api"},
+  {"@type", bw_monitoring_Exporter_type_508239ec},
+  {"@destroy", bw_monitoring_Exporter_destroy_b2463d7e},
+  {"@dynamic", bw_monitoring_Exporter_dynamic_b9aa03d3},
+  {"@destroy_subclass", bw_monitoring_Exporter_destroy_subclass_be7ff06f},
+  {"init_subclass __init__()", bw_monitoring_Exporter_init_8b4d1bdc},
+  {"method PeriodicallyExportMetrics(self: Self ref) | virtual may_wait", bw_monitoring_Exporter_PeriodicallyExportMetrics_919dbb9a},
+  {"method ExportMetrics(self: Self ref) | virtual may_wait", bw_monitoring_Exporter_ExportMetrics_95bc97bd},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_monitoring_Exporter_assign_02478454},
+  {},
+};
+
+// ---- class tsl::monitoring::Gauge<double, 0>
+
+static void bw_monitoring_FloatGauge0_type_324ea26b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tsl::monitoring::Gauge<double, 0>));
+  bw_slots[0].n = sizeof(::tsl::monitoring::Gauge<double, 0>);
+}
+
+static void bw_monitoring_FloatGauge0_destroy_565bed53(void* bw_object) {
+  delete static_cast<::tsl::monitoring::Gauge<double, 0>*>(bw_object);
+}
+
+static void bw_monitoring_FloatGauge0_GetStatus_912ba03b(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tsl::monitoring::Gauge<double, 0>*>(bw_slots[1].p)).GetStatus();
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_monitoring_FloatGauge0_GetCell_49aa9870(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tsl::monitoring::Gauge<double, 0>*>(bw_slots[1].p)).GetCell());
+}
+
+static void bw_monitoring_FloatGauge0_New_0bfd1dca(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::tsl::monitoring::Gauge<double, 0>>(
+      ::tensorflow_adapters::of_gauge_0::New<::tsl::monitoring::Gauge<double, 0>>(static_cast<const char*>(bw_slots[1].p),
+      static_cast<const char*>(bw_slots[2].p)));
+}
+
+static constexpr bwrt::Entry bw_monitoring_FloatGauge0_table_affa292b[] = {
+  {"class monitoring.FloatGauge0 | points heap destructor_may_wait pointer_api"},
+  {"@type", bw_monitoring_FloatGauge0_type_324ea26b},
+  {"@destroy", bw_monitoring_FloatGauge0_destroy_565bed53},
+  {"method GetStatus(self: Self ref) | may_wait", bw_monitoring_FloatGauge0_GetStatus_912ba03b},
+  {"method GetCell(self: Self ref) -> monitoring.GaugeCell_double ptr | no_gil", bw_monitoring_FloatGauge0_GetCell_49aa9870},
+  {"def New(name: cstr non_null lends, description: cstr non_null lends) -> unique_ptr<tsl::monitoring::Gauge<double,0>> | no_gil",
+      bw_monitoring_FloatGauge0_New_0bfd1dca},
+  {"skipped NoDestructor="},
+  {},
+};
+
+// ---- class tsl::monitoring::Gauge<double, 1>
+
+static void bw_monitoring_FloatGauge1_type_9439a9df(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tsl::monitoring::Gauge<double, 1>));
+  bw_slots[0].n = sizeof(::tsl::monitoring::Gauge<double, 1>);
+}
+
+static void bw_monitoring_FloatGauge1_destroy_b999866d(void* bw_object) {
+  delete static_cast<::tsl::monitoring::Gauge<double, 1>*>(bw_object);
+}
+
+static void bw_monitoring_FloatGauge1_GetStatus_a83a2935(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tsl::monitoring::Gauge<double, 1>*>(bw_slots[1].p)).GetStatus();
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_monitoring_FloatGauge1_GetCell_73e9cfae(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      (*static_cast<::tsl::monitoring::Gauge<double, 1>*>(bw_slots[1].p)).GetCell(*static_cast<const ::std::string*>(bw_slots[2].p)));
+}
+
+static void bw_monitoring_FloatGauge1_New_ab5fe9f5(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::tsl::monitoring::Gauge<double, 1>>(
+      ::tensorflow_adapters::of_gauge_1::New<::tsl::monitoring::Gauge<double, 1>>(static_cast<const char*>(bw_slots[1].p),
+      static_cast<const char*>(bw_slots[2].p), static_cast<const char*>(bw_slots[3].p)));
+}
+
+static constexpr bwrt::Entry bw_monitoring_FloatGauge1_table_2272d4c9[] = {
+  {"class monitoring.FloatGauge1 | points heap destructor_may_wait pointer_api"},
+  {"@type", bw_monitoring_FloatGauge1_type_9439a9df},
+  {"@destroy", bw_monitoring_FloatGauge1_destroy_b999866d},
+  {"method GetStatus(self: Self ref) | may_wait", bw_monitoring_FloatGauge1_GetStatus_a83a2935},
+  {"method GetCell(self: Self ref, labels: string ref const) -> monitoring.GaugeCell_double ptr | no_gil",
+      bw_monitoring_FloatGauge1_GetCell_73e9cfae},
+  {"def New(name: cstr non_null lends, description: cstr non_null lends, label: cstr lends) -> "
+      "unique_ptr<tsl::monitoring::Gauge<double,1>> | no_gil", bw_monitoring_FloatGauge1_New_ab5fe9f5},
+  {"skipped NoDestructor="},
+  {},
+};
+
+// ---- class tsl::monitoring::Gauge<double, 2>
+
+static void bw_monitoring_FloatGauge2_type_a5d1b342(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tsl::monitoring::Gauge<double, 2>));
+  bw_slots[0].n = sizeof(::tsl::monitoring::Gauge<double, 2>);
+}
+
+static void bw_monitoring_FloatGauge2_destroy_52ae3d6e(void* bw_object) {
+  delete static_cast<::tsl::monitoring::Gauge<double, 2>*>(bw_object);
+}
+
+static void bw_monitoring_FloatGauge2_GetStatus_e308b227(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tsl::monitoring::Gauge<double, 2>*>(bw_slots[1].p)).GetStatus();
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_monitoring_FloatGauge2_GetCell_121fae56(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      (*static_cast<::tsl::monitoring::Gauge<double, 2>*>(bw_slots[1].p)).GetCell(*static_cast<const ::std::string*>(bw_slots[2].p),
+      *static_cast<const ::std::string*>(bw_slots[3].p)));
+}
+
+static void bw_monitoring_FloatGauge2_New_d400c533(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::tsl::monitoring::Gauge<double, 2>>(
+      ::tensorflow_adapters::of_gauge_2::New<::tsl::monitoring::Gauge<double, 2>>(static_cast<const char*>(bw_slots[1].p),
+      static_cast<const char*>(bw_slots[2].p), static_cast<const char*>(bw_slots[3].p), static_cast<const char*>(bw_slots[4].p)));
+}
+
+static constexpr bwrt::Entry bw_monitoring_FloatGauge2_table_6f9ad4ae[] = {
+  {"class monitoring.FloatGauge2 | points heap destructor_may_wait pointer_api"},
+  {"@type", bw_monitoring_FloatGauge2_type_a5d1b342},
+  {"@destroy", bw_monitoring_FloatGauge2_destroy_52ae3d6e},
+  {"method GetStatus(self: Self ref) | may_wait", bw_monitoring_FloatGauge2_GetStatus_e308b227},
+  {"method GetCell(self: Self ref, labels: string ref const, labels_: string ref const) -> monitoring.GaugeCell_double ptr | no_gil",
+      bw_monitoring_FloatGauge2_GetCell_121fae56},
+  {"def New(name: cstr non_null lends, description: cstr non_null lends, label: cstr lends, second_label: cstr lends) -> "
+      "unique_ptr<tsl::monitoring::Gauge<double,2>> | no_gil", bw_monitoring_FloatGauge2_New_d400c533},
+  {"skipped NoDestructor="},
+  {},
+};
+
+// ---- class tsl::monitoring::GaugeCell<bool>
+
+static void bw_monitoring_GaugeCell_bool_type_1471b108(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tsl::monitoring::GaugeCell<bool>));
+  bw_slots[0].n = sizeof(::tsl::monitoring::GaugeCell<bool>);
+}
+
+static void bw_monitoring_GaugeCell_bool_destroy_cb43f4a3(void* bw_object) {
+  delete static_cast<::tsl::monitoring::GaugeCell<bool>*>(bw_object);
+}
+
+static void bw_monitoring_GaugeCell_bool_init_36c53b54(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = ::new (bw_slots[0]) ::tsl::monitoring::GaugeCell<bool>(static_cast<bool>(bw_slots[1].i));
+}
+
+static void bw_monitoring_GaugeCell_bool_Set_11745d42(bwrt::Slot* bw_slots) {
+  (*static_cast<::tsl::monitoring::GaugeCell<bool>*>(bw_slots[1].p)).Set(static_cast<bool>(bw_slots[2].i));
+}
+
+static void bw_monitoring_GaugeCell_bool_value_61315daa(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tsl::monitoring::GaugeCell<bool>*>(bw_slots[1].p)).value();
+}
+
+static void bw_monitoring_GaugeCell_bool_destruct_56ba77ee(void* bw_object) {
+  bwrt::destruct(static_cast<::tsl::monitoring::GaugeCell<bool>*>(bw_object));
+}
+
+static constexpr bwrt::Entry bw_monitoring_GaugeCell_bool_table_bf9add5e[] = {
+  {"class monitoring.GaugeCell_bool | rooms pointer_api"},
+  {"@type", bw_monitoring_GaugeCell_bool_type_1471b108},
+  {"@destroy", bw_monitoring_GaugeCell_bool_destroy_cb43f4a3},
+  {"init __init__(value: bool) | in_room", bw_monitoring_GaugeCell_bool_init_36c53b54},
+  {"method Set(self: Self ref, value: bool)", bw_monitoring_GaugeCell_bool_Set_11745d42},
+  {"method value(self: Self ref const) -> bool", bw_monitoring_GaugeCell_bool_value_61315daa},
+  {"@destruct", bw_monitoring_GaugeCell_bool_destruct_56ba77ee},
+  {},
+};
+
+// ---- class tsl::monitoring::GaugeCell<double>
+
+static void bw_monitoring_GaugeCell_double_type_1618a655(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tsl::monitoring::GaugeCell<double>));
+  bw_slots[0].n = sizeof(::tsl::monitoring::GaugeCell<double>);
+}
+
+static void bw_monitoring_GaugeCell_double_destroy_9eca1428(void* bw_object) {
+  delete static_cast<::tsl::monitoring::GaugeCell<double>*>(bw_object);
+}
+
+static void bw_monitoring_GaugeCell_double_init_99bd7220(bwrt::Slot* bw_slots) {
+  const double bw_arg_value = static_cast<double>(bw_slots[1].d);
+  bw_slots[0].p = ::new (bw_slots[0]) ::tsl::monitoring::GaugeCell<double>(bw_arg_value);
+}
+
+static void bw_monitoring_GaugeCell_double_Set_0fb7063e(bwrt::Slot* bw_slots) {
+  const double bw_arg_value = static_cast<double>(bw_slots[2].d);
+  (*static_cast<::tsl::monitoring::GaugeCell<double>*>(bw_slots[1].p)).Set(bw_arg_value);
+}
+
+static void bw_monitoring_GaugeCell_double_value_20706cd8(bwrt::Slot* bw_slots) {
+  bw_slots[0].d = (*static_cast<const ::tsl::monitoring::GaugeCell<double>*>(bw_slots[1].p)).value();
+}
+
+static void bw_monitoring_GaugeCell_double_destruct_2c85a4a6(void* bw_object) {
+  bwrt::destruct(static_cast<::tsl::monitoring::GaugeCell<double>*>(bw_object));
+}
+
+static constexpr bwrt::Entry bw_monitoring_GaugeCell_double_table_b794348b[] = {
+  {"class monitoring.GaugeCell_double | rooms pointer_api"},
+  {"@type", bw_monitoring_GaugeCell_double_type_1618a655},
+  {"@destroy", bw_monitoring_GaugeCell_double_destroy_9eca1428},
+  {"init __init__(value: f64) | in_room", bw_monitoring_GaugeCell_double_init_99bd7220},
+  {"method Set(self: Self ref, value: f64) | no_gil", bw_monitoring_GaugeCell_double_Set_0fb7063e},
+  {"method value(self: Self ref const) -> f64 | no_gil", bw_monitoring_GaugeCell_double_value_20706cd8},
+  {"@destruct", bw_monitoring_GaugeCell_double_destruct_2c85a4a6},
+  {},
+};
+
+// ---- class tsl::monitoring::GaugeCell<long>
+
+static void bw_monitoring_GaugeCell_long_type_c415d5df(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tsl::monitoring::GaugeCell<long>));
+  bw_slots[0].n = sizeof(::tsl::monitoring::GaugeCell<long>);
+}
+
+static void bw_monitoring_GaugeCell_long_destroy_08cbdc24(void* bw_object) {
+  delete static_cast<::tsl::monitoring::GaugeCell<long>*>(bw_object);
+}
+
+static void bw_monitoring_GaugeCell_long_init_bac1affe(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = ::new (bw_slots[0]) ::tsl::monitoring::GaugeCell<long>(static_cast<long>(bw_slots[1].i));
+}
+
+static void bw_monitoring_GaugeCell_long_Set_94d0b969(bwrt::Slot* bw_slots) {
+  (*static_cast<::tsl::monitoring::GaugeCell<long>*>(bw_slots[1].p)).Set(static_cast<long>(bw_slots[2].i));
+}
+
+static void bw_monitoring_GaugeCell_long_value_ab9c881c(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tsl::monitoring::GaugeCell<long>*>(bw_slots[1].p)).value();
+}
+
+static void bw_monitoring_GaugeCell_long_destruct_25a5e945(void* bw_object) {
+  bwrt::destruct(static_cast<::tsl::monitoring::GaugeCell<long>*>(bw_object));
+}
+
+static constexpr bwrt::Entry bw_monitoring_GaugeCell_long_table_3b00d90f[] = {
+  {"class monitoring.GaugeCell_long | rooms pointer_api"},
+  {"@type", bw_monitoring_GaugeCell_long_type_c415d5df},
+  {"@destroy", bw_monitoring_GaugeCell_long_destroy_08cbdc24},
+  {"init __init__(value: i64) | in_room", bw_monitoring_GaugeCell_long_init_bac1affe},
+  {"method Set(self: Self ref, value: i64)", bw_monitoring_GaugeCell_long_Set_94d0b969},
+  {"method value(self: Self ref const) -> i64", bw_monitoring_GaugeCell_long_value_ab9c881c},
+  {"@destruct", bw_monitoring_GaugeCell_long_destruct_25a5e945},
+  {},
+};
+
+// ---- class tsl::monitoring::GaugeCell<std::string>
+
+static void bw_monitoring_GaugeCell_string_type_567c7259(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tsl::monitoring::GaugeCell<::std::string>));
+  bw_slots[0].n = sizeof(::tsl::monitoring::GaugeCell<::std::string>);
+}
+
+static void bw_monitoring_GaugeCell_string_destroy_385b4856(void* bw_object) {
+  delete static_cast<::tsl::monitoring::GaugeCell<::std::string>*>(bw_object);
+}
+
+static void bw_monitoring_GaugeCell_string_init_af001e92(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = ::new (bw_slots[0]) ::tsl::monitoring::GaugeCell<::std::string>(*static_cast<const ::std::string*>(bw_slots[1].p));
+}
+
+static void bw_monitoring_GaugeCell_string_Set_ef19ddfe(bwrt::Slot* bw_slots) {
+  (*static_cast<::tsl::monitoring::GaugeCell<::std::string>*>(bw_slots[1].p)).Set(*static_cast<const ::std::string*>(bw_slots[2].p));
+}
+
+static void bw_monitoring_GaugeCell_string_value_563530a8(bwrt::Slot* bw_slots) {
+  new (bw_slots[0].p) ::std::string((*static_cast<const ::tsl::monitoring::GaugeCell<::std::string>*>(bw_slots[1].p)).value());
+}
+
+static void bw_monitoring_GaugeCell_string_destruct_9b9e69c1(void* bw_object) {
+  bwrt::destruct(static_cast<::tsl::monitoring::GaugeCell<::std::string>*>(bw_object));
+}
+
+static constexpr bwrt::Entry bw_monitoring_GaugeCell_string_table_c9597cb3[] = {
+  {"class monitoring.GaugeCell_string | rooms pointer_api"},
+  {"@type", bw_monitoring_GaugeCell_string_type_567c7259},
+  {"@destroy", bw_monitoring_GaugeCell_string_destroy_385b4856},
+  {"init __init__(value: string ref const) | in_room", bw_monitoring_GaugeCell_string_init_af001e92},
+  {"method Set(self: Self ref, value: string ref const) | no_gil", bw_monitoring_GaugeCell_string_Set_ef19ddfe},
+  {"method value(self: Self ref const) -> string | no_gil", bw_monitoring_GaugeCell_string_value_563530a8},
+  {"@destruct", bw_monitoring_GaugeCell_string_destruct_9b9e69c1},
+  {},
+};
+
+// ---- class tsl::monitoring::Gauge<long, 0>
+
+static void bw_monitoring_IntGauge0_type_2765a40e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tsl::monitoring::Gauge<long, 0>));
+  bw_slots[0].n = sizeof(::tsl::monitoring::Gauge<long, 0>);
+}
+
+static void bw_monitoring_IntGauge0_destroy_e2a1ba4b(void* bw_object) {
+  delete static_cast<::tsl::monitoring::Gauge<long, 0>*>(bw_object);
+}
+
+static void bw_monitoring_IntGauge0_GetStatus_e2e6db66(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tsl::monitoring::Gauge<long, 0>*>(bw_slots[1].p)).GetStatus();
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_monitoring_IntGauge0_GetCell_3a31dcfd(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tsl::monitoring::Gauge<long, 0>*>(bw_slots[1].p)).GetCell());
+}
+
+static void bw_monitoring_IntGauge0_New_61e212c4(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::tsl::monitoring::Gauge<long, 0>>(
+      ::tensorflow_adapters::of_gauge_0::New<::tsl::monitoring::Gauge<long, 0>>(static_cast<const char*>(bw_slots[1].p),
+      static_cast<const char*>(bw_slots[2].p)));
+}
+
+static constexpr bwrt::Entry bw_monitoring_IntGauge0_table_da5d6611[] = {
+  {"class monitoring.IntGauge0 | points heap destructor_may_wait pointer_api"},
+  {"@type", bw_monitoring_IntGauge0_type_2765a40e},
+  {"@destroy", bw_monitoring_IntGauge0_destroy_e2a1ba4b},
+  {"method GetStatus(self: Self ref) | may_wait", bw_monitoring_IntGauge0_GetStatus_e2e6db66},
+  {"method GetCell(self: Self ref) -> monitoring.GaugeCell_long ptr | no_gil", bw_monitoring_IntGauge0_GetCell_3a31dcfd},
+  {"def New(name: cstr non_null lends, description: cstr non_null lends) -> unique_ptr<tsl::monitoring::Gauge<long,0>> | no_gil",
+      bw_monitoring_IntGauge0_New_61e212c4},
+  {"skipped NoDestructor="},
+  {},
+};
+
+// ---- class tsl::monitoring::Gauge<long, 1>
+
+static void bw_monitoring_IntGauge1_type_8112afba(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tsl::monitoring::Gauge<long, 1>));
+  bw_slots[0].n = sizeof(::tsl::monitoring::Gauge<long, 1>);
+}
+
+static void bw_monitoring_IntGauge1_destroy_0d63d175(void* bw_object) {
+  delete static_cast<::tsl::monitoring::Gauge<long, 1>*>(bw_object);
+}
+
+static void bw_monitoring_IntGauge1_GetStatus_0bae6a52(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tsl::monitoring::Gauge<long, 1>*>(bw_slots[1].p)).GetStatus();
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_monitoring_IntGauge1_GetCell_608beff3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      (*static_cast<::tsl::monitoring::Gauge<long, 1>*>(bw_slots[1].p)).GetCell(*static_cast<const ::std::string*>(bw_slots[2].p)));
+}
+
+static void bw_monitoring_IntGauge1_New_bb2731b7(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::tsl::monitoring::Gauge<long, 1>>(
+      ::tensorflow_adapters::of_gauge_1::New<::tsl::monitoring::Gauge<long, 1>>(static_cast<const char*>(bw_slots[1].p),
+      static_cast<const char*>(bw_slots[2].p), static_cast<const char*>(bw_slots[3].p)));
+}
+
+static constexpr bwrt::Entry bw_monitoring_IntGauge1_table_57d59bf3[] = {
+  {"class monitoring.IntGauge1 | points heap destructor_may_wait pointer_api"},
+  {"@type", bw_monitoring_IntGauge1_type_8112afba},
+  {"@destroy", bw_monitoring_IntGauge1_destroy_0d63d175},
+  {"method GetStatus(self: Self ref) | may_wait", bw_monitoring_IntGauge1_GetStatus_0bae6a52},
+  {"method GetCell(self: Self ref, labels: string ref const) -> monitoring.GaugeCell_long ptr | no_gil",
+      bw_monitoring_IntGauge1_GetCell_608beff3},
+  {"def New(name: cstr non_null lends, description: cstr non_null lends, label: cstr lends) -> unique_ptr<tsl::monitoring::Gauge<long,1>> "
+      "| no_gil", bw_monitoring_IntGauge1_New_bb2731b7},
+  {"skipped NoDestructor="},
+  {},
+};
+
+// ---- class tsl::monitoring::Gauge<long, 2>
+
+static void bw_monitoring_IntGauge2_type_b0fab527(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tsl::monitoring::Gauge<long, 2>));
+  bw_slots[0].n = sizeof(::tsl::monitoring::Gauge<long, 2>);
+}
+
+static void bw_monitoring_IntGauge2_destroy_e6546a76(void* bw_object) {
+  delete static_cast<::tsl::monitoring::Gauge<long, 2>*>(bw_object);
+}
+
+static void bw_monitoring_IntGauge2_GetStatus_eb06bf4f(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tsl::monitoring::Gauge<long, 2>*>(bw_slots[1].p)).GetStatus();
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_monitoring_IntGauge2_GetCell_48d8a0a3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      (*static_cast<::tsl::monitoring::Gauge<long, 2>*>(bw_slots[1].p)).GetCell(*static_cast<const ::std::string*>(bw_slots[2].p),
+      *static_cast<const ::std::string*>(bw_slots[3].p)));
+}
+
+static void bw_monitoring_IntGauge2_New_f2bf6a96(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::tsl::monitoring::Gauge<long, 2>>(
+      ::tensorflow_adapters::of_gauge_2::New<::tsl::monitoring::Gauge<long, 2>>(static_cast<const char*>(bw_slots[1].p),
+      static_cast<const char*>(bw_slots[2].p), static_cast<const char*>(bw_slots[3].p), static_cast<const char*>(bw_slots[4].p)));
+}
+
+static constexpr bwrt::Entry bw_monitoring_IntGauge2_table_1a3d9b94[] = {
+  {"class monitoring.IntGauge2 | points heap destructor_may_wait pointer_api"},
+  {"@type", bw_monitoring_IntGauge2_type_b0fab527},
+  {"@destroy", bw_monitoring_IntGauge2_destroy_e6546a76},
+  {"method GetStatus(self: Self ref) | may_wait", bw_monitoring_IntGauge2_GetStatus_eb06bf4f},
+  {"method GetCell(self: Self ref, labels: string ref const, labels_: string ref const) -> monitoring.GaugeCell_long ptr | no_gil",
+      bw_monitoring_IntGauge2_GetCell_48d8a0a3},
+  {"def New(name: cstr non_null lends, description: cstr non_null lends, label: cstr lends, second_label: cstr lends) -> "
+      "unique_ptr<tsl::monitoring::Gauge<long,2>> | no_gil", bw_monitoring_IntGauge2_New_f2bf6a96},
+  {"skipped NoDestructor="},
+  {},
+};
+
+// ---- class tsl::monitoring::Gauge<std::string, 0>
+
+static void bw_monitoring_StringGauge0_type_34cb0506(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tsl::monitoring::Gauge<::std::string, 0>));
+  bw_slots[0].n = sizeof(::tsl::monitoring::Gauge<::std::string, 0>);
+}
+
+static void bw_monitoring_StringGauge0_destroy_6ac0e8a7(void* bw_object) {
+  delete static_cast<::tsl::monitoring::Gauge<::std::string, 0>*>(bw_object);
+}
+
+static void bw_monitoring_StringGauge0_GetStatus_a77c4366(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tsl::monitoring::Gauge<::std::string, 0>*>(bw_slots[1].p)).GetStatus();
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_monitoring_StringGauge0_GetCell_cd45b3b9(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tsl::monitoring::Gauge<::std::string, 0>*>(bw_slots[1].p)).GetCell());
+}
+
+static void bw_monitoring_StringGauge0_New_575f29c3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::tsl::monitoring::Gauge<::std::string, 0>>(
+      ::tensorflow_adapters::of_gauge_0::New<::tsl::monitoring::Gauge<::std::string, 0>>(static_cast<const char*>(bw_slots[1].p),
+      static_cast<const char*>(bw_slots[2].p)));
+}
+
+static constexpr bwrt::Entry bw_monitoring_StringGauge0_table_5ce7f52e[] = {
+  {"class monitoring.StringGauge0 | points heap destructor_may_wait pointer_api"},
+  {"@type", bw_monitoring_StringGauge0_type_34cb0506},
+  {"@destroy", bw_monitoring_StringGauge0_destroy_6ac0e8a7},
+  {"method GetStatus(self: Self ref) | may_wait", bw_monitoring_StringGauge0_GetStatus_a77c4366},
+  {"method GetCell(self: Self ref) -> monitoring.GaugeCell_string ptr | no_gil", bw_monitoring_StringGauge0_GetCell_cd45b3b9},
+  {"def New(name: cstr non_null lends, description: cstr non_null lends) -> unique_ptr<tsl::monitoring::Gauge<string,0>> | no_gil",
+      bw_monitoring_StringGauge0_New_575f29c3},
+  {"skipped NoDestructor="},
+  {},
+};
+
+// ---- class tsl::monitoring::Gauge<std::string, 1>
+
+static void bw_monitoring_StringGauge1_type_92bc0eb2(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tsl::monitoring::Gauge<::std::string, 1>));
+  bw_slots[0].n = sizeof(::tsl::monitoring::Gauge<::std::string, 1>);
+}
+
+static void bw_monitoring_StringGauge1_destroy_85028399(void* bw_object) {
+  delete static_cast<::tsl::monitoring::Gauge<::std::string, 1>*>(bw_object);
+}
+
+static void bw_monitoring_StringGauge1_GetStatus_47e1a0e5(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tsl::monitoring::Gauge<::std::string, 1>*>(bw_slots[1].p)).GetStatus();
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_monitoring_StringGauge1_GetCell_4aa3e781(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      (*static_cast<::tsl::monitoring::Gauge<::std::string, 1>*>(bw_slots[1].p)).GetCell(
+      *static_cast<const ::std::string*>(bw_slots[2].p)));
+}
+
+static void bw_monitoring_StringGauge1_New_f1cd923f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::tsl::monitoring::Gauge<::std::string, 1>>(
+      ::tensorflow_adapters::of_gauge_1::New<::tsl::monitoring::Gauge<::std::string, 1>>(static_cast<const char*>(bw_slots[1].p),
+      static_cast<const char*>(bw_slots[2].p), static_cast<const char*>(bw_slots[3].p)));
+}
+
+static constexpr bwrt::Entry bw_monitoring_StringGauge1_table_d16f08cc[] = {
+  {"class monitoring.StringGauge1 | points heap destructor_may_wait pointer_api"},
+  {"@type", bw_monitoring_StringGauge1_type_92bc0eb2},
+  {"@destroy", bw_monitoring_StringGauge1_destroy_85028399},
+  {"method GetStatus(self: Self ref) | may_wait", bw_monitoring_StringGauge1_GetStatus_47e1a0e5},
+  {"method GetCell(self: Self ref, labels: string ref const) -> monitoring.GaugeCell_string ptr | no_gil",
+      bw_monitoring_StringGauge1_GetCell_4aa3e781},
+  {"def New(name: cstr non_null lends, description: cstr non_null lends, label: cstr lends) -> "
+      "unique_ptr<tsl::monitoring::Gauge<string,1>> | no_gil", bw_monitoring_StringGauge1_New_f1cd923f},
+  {"skipped NoDestructor="},
+  {},
+};
+
+// ---- class tsl::monitoring::Gauge<std::string, 2>
+
+static void bw_monitoring_StringGauge2_type_a354142f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tsl::monitoring::Gauge<::std::string, 2>));
+  bw_slots[0].n = sizeof(::tsl::monitoring::Gauge<::std::string, 2>);
+}
+
+static void bw_monitoring_StringGauge2_destroy_6e35389a(void* bw_object) {
+  delete static_cast<::tsl::monitoring::Gauge<::std::string, 2>*>(bw_object);
+}
+
+static void bw_monitoring_StringGauge2_GetStatus_bd368221(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tsl::monitoring::Gauge<::std::string, 2>*>(bw_slots[1].p)).GetStatus();
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_monitoring_StringGauge2_GetCell_2ceedb71(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      (*static_cast<::tsl::monitoring::Gauge<::std::string, 2>*>(bw_slots[1].p)).GetCell(*static_cast<const ::std::string*>(bw_slots[2].p),
+      *static_cast<const ::std::string*>(bw_slots[3].p)));
+}
+
+static void bw_monitoring_StringGauge2_New_ef5a8bfc(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::tsl::monitoring::Gauge<::std::string, 2>>(
+      ::tensorflow_adapters::of_gauge_2::New<::tsl::monitoring::Gauge<::std::string, 2>>(static_cast<const char*>(bw_slots[1].p),
+      static_cast<const char*>(bw_slots[2].p), static_cast<const char*>(bw_slots[3].p), static_cast<const char*>(bw_slots[4].p)));
+}
+
+static constexpr bwrt::Entry bw_monitoring_StringGauge2_table_9c8708ab[] = {
+  {"class monitoring.StringGauge2 | points heap destructor_may_wait pointer_api"},
+  {"@type", bw_monitoring_StringGauge2_type_a354142f},
+  {"@destroy", bw_monitoring_StringGauge2_destroy_6e35389a},
+  {"method GetStatus(self: Self ref) | may_wait", bw_monitoring_StringGauge2_GetStatus_bd368221},
+  {"method GetCell(self: Self ref, labels: string ref const, labels_: string ref const) -> monitoring.GaugeCell_string ptr | no_gil",
+      bw_monitoring_StringGauge2_GetCell_2ceedb71},
+  {"def New(name: cstr non_null lends, description: cstr non_null lends, label: cstr lends, second_label: cstr lends) -> "
+      "unique_ptr<tsl::monitoring::Gauge<string,2>> | no_gil", bw_monitoring_StringGauge2_New_ef5a8bfc},
+  {"skipped NoDestructor="},
+  {},
+};
+
+// ---- class tsl::monitoring::exporter_registration::ExporterRegistrar
+
+static void bw_nitoring_exporter_registration_ExporterRegistrar_type_951632c0(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tsl::monitoring::exporter_registration::ExporterRegistrar));
+  bw_slots[0].n = sizeof(::tsl::monitoring::exporter_registration::ExporterRegistrar);
+}
+
+static void bw_nitoring_exporter_registration_ExporterRegistrar_destroy_97870ca9(void* bw_object) {
+  delete static_cast<::tsl::monitoring::exporter_registration::ExporterRegistrar*>(bw_object);
+}
+
+static void bw_nitoring_exporter_registration_ExporterRegistrar_init_577527ff(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = ::new (bw_slots[0]) ::tsl::monitoring::exporter_registration::ExporterRegistrar(
+      static_cast<::tsl::monitoring::Exporter*>(bw_slots[1].p));
+}
+
+static constexpr bwrt::Entry bw_nitoring_exporter_registration_ExporterRegistrar_table_f44dbe08[] = {
+  {"class monitoring.exporter_registration.ExporterRegistrar | trivial rooms pointer_api"},
+  {"@type", bw_nitoring_exporter_registration_ExporterRegistrar_type_951632c0},
+  {"@destroy", bw_nitoring_exporter_registration_ExporterRegistrar_destroy_97870ca9},
+  {"init __init__(exporter: monitoring.Exporter ptr non_null may_take) | may_wait in_room",
+      bw_nitoring_exporter_registration_ExporterRegistrar_init_577527ff},
+  {},
+};
+
+// ---- class tsl::monitoring::exporter_registration::ExporterRegistration
+
+static void bw_oring_exporter_registration_ExporterRegistration_type_1bd3c556(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tsl::monitoring::exporter_registration::ExporterRegistration));
+  bw_slots[0].n = sizeof(::tsl::monitoring::exporter_registration::ExporterRegistration);
+}
+
+static void bw_oring_exporter_registration_ExporterRegistration_StartExporters_38f9d951(bwrt::Slot* bw_slots) {
+  ::tsl::monitoring::exporter_registration::ExporterRegistration::StartExporters();
+}
+
+static void bw_oring_exporter_registration_ExporterRegistration_Get_6e1f312e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tsl::monitoring::exporter_registration::ExporterRegistration::Get());
+}
+
+static void bw_oring_exporter_registration_ExporterRegistration_Register_8310d2ec(bwrt::Slot* bw_slots) {
+  (*static_cast<::tsl::monitoring::exporter_registration::ExporterRegistration*>(bw_slots[1].p)).Register(
+      static_cast<::tsl::monitoring::Exporter*>(bw_slots[2].p));
+}
+
+static void bw_oring_exporter_registration_ExporterRegistration_storage_4133b1f5(bwrt::Slot* bw_slots) {
+  {
+    auto& value2 = *reinterpret_cast<const bwrt::Same<::std::vector<::tsl::monitoring::Exporter*>>*>(
+        static_cast<const char*>(bw_slots[1].p) + 8);
+    bwrt::found(bw_slots, {bwrt::Block::Array, 0x2ae1c6e8, true}, value2.data(), sizeof(*value2.data()), value2.size());
+  }
+}
+
+static constexpr bwrt::Entry bw_oring_exporter_registration_ExporterRegistration_table_4a12e35f[] = {
+  {"class monitoring.exporter_registration.ExporterRegistration | points mutates pointer_api"},
+  {"@type", bw_oring_exporter_registration_ExporterRegistration_type_1bd3c556},
+  {"def StartExporters() | may_wait", bw_oring_exporter_registration_ExporterRegistration_StartExporters_38f9d951},
+  {"def Get() -> Self ptr | may_wait", bw_oring_exporter_registration_ExporterRegistration_Get_6e1f312e},
+  {"method Register(self: Self ref releases moves "
+      "inferred='tsl::monitoring::exporter_registration::ExporterRegistration::Register/self.moves', exporter: monitoring.Exporter ptr "
+      "non_null keep if_stored in_fields may_take) | may_wait", bw_oring_exporter_registration_ExporterRegistration_Register_8310d2ec},
+  {"@storage points", bw_oring_exporter_registration_ExporterRegistration_storage_4133b1f5},
+  {},
+};
+
+// ---- class tsl::monitoring::test_util::CollectionRegistryTestAccess
+
+static void bw_onitoring_test_util_CollectionRegistryTestAccess_type_42df7183(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::tsl::monitoring::test_util::CollectionRegistryTestAccess>));
+  bw_slots[0].n = 0;
+}
+
+static constexpr bwrt::Entry bw_onitoring_test_util_CollectionRegistryTestAccess_table_480b442f[] = {
+  {"class monitoring.test_util.CollectionRegistryTestAccess | points destructor_may_wait pointer_api"},
+  {"@type", bw_onitoring_test_util_CollectionRegistryTestAccess_type_42df7183},
   {},
 };
 
@@ -11010,7 +12320,7 @@ static void bw_shared_ptr_tsl_FileAcl_get_0d4694c7(bwrt::Slot* bw_slots) {
 static void bw_shared_ptr_tsl_FileAcl_make_b3c70e39(bwrt::Slot* bw_slots) {
   auto& owner = *static_cast<::std::shared_ptr<void>*>(bw_slots[1].p);
   bw_slots[0].p = new ::std::shared_ptr<::tsl::FileAcl>(
-      ::std::shared_ptr<::tsl::FileAcl>(owner, static_cast<::tsl::FileAcl*>(bw_slots[2].p)));
+      ::std::shared_ptr<::tsl::FileAcl>(owner, static_cast<::std::shared_ptr<::tsl::FileAcl>::element_type*>(bw_slots[2].p)));
 }
 
 static void bw_shared_ptr_tsl_FileAcl_share_79cc6f08(bwrt::Slot* bw_slots) {
@@ -11075,6 +12385,10 @@ static void bw_vector_int_type_29bc4df4(bwrt::Slot* bw_slots) {
   bw_slots[0].n = sizeof(::std::vector<int>);
 }
 
+static void bw_vector_int_move_35b3ccf6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<int>(bwrt::move(*static_cast<::std::vector<int>*>(bw_slots[1].p)));
+}
+
 static void bw_vector_int_size_c61243ad(bwrt::Slot* bw_slots) {
   auto& self = *static_cast<::std::vector<int>*>(bw_slots[1].p);
   bw_slots[0].i = self.size();
@@ -11089,7 +12403,7 @@ static void bw_vector_int_each_4a5fefd2(bwrt::Slot* bw_slots) {
   auto& self = *static_cast<::std::vector<int>*>(bw_slots[1].p);
   for (auto&& item : self) {
     bw_slots[0].i = item;
-    bwrt::visit(bw_slots, 0);
+    if (!bwrt::visit(bw_slots, 0)) return;
   }
 }
 
@@ -11114,12 +12428,12 @@ static void bw_vector_int_append_6b76eed7(bwrt::Slot* bw_slots) {
 
 static void bw_vector_int_sink_43be658f(bwrt::Slot* bw_slots) {
   auto& self = *static_cast<::std::vector<int>*>(bw_slots[1].p);
-  bwrt::sink_last(self, bw_slots[2].i);
+  bwrt::sink_last(self, bw_slots[2].i, bw_slots[3].i, 0);
 }
 
 static void bw_vector_int_erase_91cff15a(bwrt::Slot* bw_slots) {
   auto& self = *static_cast<::std::vector<int>*>(bw_slots[1].p);
-  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+  self.erase(bwrt::nth(self, bw_slots[2].i, 0), bwrt::nth(self, bw_slots[3].i, 0));
 }
 
 static void bw_vector_int_clear_0d055f7b(bwrt::Slot* bw_slots) {
@@ -11138,9 +12452,10 @@ static void bw_vector_int_capacity_69b8c67c(bwrt::Slot* bw_slots) {
 }
 
 static constexpr bwrt::Entry bw_vector_int_table_7bca8695[] = {
-  {"sequence vector<int>(item: i32) | unnamed pointer_api"},
+  {"sequence vector<int>(item: i32) | standard unnamed pointer_api"},
   {"@destroy", bw_vector_int_destroy_2a416e96},
   {"@type", bw_vector_int_type_29bc4df4},
+  {"@move", bw_vector_int_move_35b3ccf6},
   {"@size", bw_vector_int_size_c61243ad},
   {"@at", bw_vector_int_at_957eb370},
   {"@each", bw_vector_int_each_4a5fefd2},
@@ -11188,7 +12503,7 @@ static void bw_e_tensorflow_shape_inference_DimensionHandle_each_f779d3d9(bwrt::
       ::tensorflow::shape_inference::DimensionHandle>>*>(bw_slots[1].p);
   for (auto&& item : self) {
     bw_slots[0].p = bwrt::address(item);
-    bwrt::visit(bw_slots, 0);
+    if (!bwrt::visit(bw_slots, 0)) return;
   }
 }
 
@@ -11200,7 +12515,7 @@ static void bw_e_tensorflow_shape_inference_DimensionHandle_data_02b2f4d5(bwrt::
 
 static constexpr bwrt::Entry bw_e_tensorflow_shape_inference_DimensionHandle_table_eca57921[] = {
   {"sequence vector<pair<tensorflow::shape_inference::DimensionHandle,tensorflow::shape_inference::DimensionHandle>>(item: "
-      "pair<tensorflow::shape_inference::DimensionHandle,tensorflow::shape_inference::DimensionHandle> keep) | unnamed pointer_api"},
+      "pair<tensorflow::shape_inference::DimensionHandle,tensorflow::shape_inference::DimensionHandle> keep) | standard unnamed pointer_api"},
   {"@destroy", bw_e_tensorflow_shape_inference_DimensionHandle_destroy_87ea7dc8},
   {"@type", bw_e_tensorflow_shape_inference_DimensionHandle_type_949a71ff},
   {"@size", bw_e_tensorflow_shape_inference_DimensionHandle_size_7b347fa6},
@@ -11246,7 +12561,7 @@ static void bw_vector_tensorflow_FunctionDefHelper_Node_reserve_732ac747(bwrt::S
 }
 
 static constexpr bwrt::Entry bw_vector_tensorflow_FunctionDefHelper_Node_table_4e27a020[] = {
-  {"sequence vector<tensorflow::FunctionDefHelper::Node>(item: FunctionDefHelper.Node keep) | unnamed pointer_api"},
+  {"sequence vector<tensorflow::FunctionDefHelper::Node>(item: FunctionDefHelper.Node keep) | standard unnamed pointer_api"},
   {"@destroy", bw_vector_tensorflow_FunctionDefHelper_Node_destroy_61fe847b},
   {"@type", bw_vector_tensorflow_FunctionDefHelper_Node_type_713202dc},
   {"@size", bw_vector_tensorflow_FunctionDefHelper_Node_size_9e9c0c85},
@@ -11282,7 +12597,7 @@ static void bw_vector_tensorflow_Operation_each_e8fb0b81(bwrt::Slot* bw_slots) {
   auto& self = *static_cast<::std::vector<::tensorflow::Operation>*>(bw_slots[1].p);
   for (auto&& item : self) {
     bw_slots[0].p = bwrt::address(item);
-    bwrt::visit(bw_slots, 0);
+    if (!bwrt::visit(bw_slots, 0)) return;
   }
 }
 
@@ -11306,7 +12621,7 @@ static void bw_vector_tensorflow_Operation_reserve_bdc6ecf8(bwrt::Slot* bw_slots
 }
 
 static constexpr bwrt::Entry bw_vector_tensorflow_Operation_table_890a223f[] = {
-  {"sequence vector<tensorflow::Operation>(item: Operation keep) | unnamed pointer_api"},
+  {"sequence vector<tensorflow::Operation>(item: Operation keep) | standard unnamed pointer_api"},
   {"@destroy", bw_vector_tensorflow_Operation_destroy_af12afc4},
   {"@type", bw_vector_tensorflow_Operation_type_8b18a9a7},
   {"@size", bw_vector_tensorflow_Operation_size_64b6a7fe},
@@ -11330,6 +12645,11 @@ static void bw_vector_tensorflow_SafeTensorId_type_9ddc614e(bwrt::Slot* bw_slots
   bw_slots[0].n = sizeof(::std::vector<::tensorflow::SafeTensorId>);
 }
 
+static void bw_vector_tensorflow_SafeTensorId_move_81d3e04c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<::tensorflow::SafeTensorId>(
+      bwrt::move(*static_cast<::std::vector<::tensorflow::SafeTensorId>*>(bw_slots[1].p)));
+}
+
 static void bw_vector_tensorflow_SafeTensorId_size_72726f17(bwrt::Slot* bw_slots) {
   auto& self = *static_cast<::std::vector<::tensorflow::SafeTensorId>*>(bw_slots[1].p);
   bw_slots[0].i = self.size();
@@ -11344,7 +12664,7 @@ static void bw_vector_tensorflow_SafeTensorId_each_fe3fc368(bwrt::Slot* bw_slots
   auto& self = *static_cast<::std::vector<::tensorflow::SafeTensorId>*>(bw_slots[1].p);
   for (auto&& item : self) {
     bw_slots[0].p = bwrt::address(item);
-    bwrt::visit(bw_slots, 0);
+    if (!bwrt::visit(bw_slots, 0)) return;
   }
 }
 
@@ -11362,6 +12682,11 @@ static void bw_vector_tensorflow_SafeTensorId_set_eb4d8335(bwrt::Slot* bw_slots)
   self[bw_slots[2].i] = *static_cast<const ::tensorflow::SafeTensorId*>(bw_slots[3].p);
 }
 
+static void bw_vector_tensorflow_SafeTensorId_swap_e572e53e(bwrt::Slot* bw_slots) {
+  bwrt::swap_items<::tensorflow::SafeTensorId>(*static_cast<::tensorflow::SafeTensorId*>(bw_slots[1].p),
+      *static_cast<::tensorflow::SafeTensorId*>(bw_slots[2].p));
+}
+
 static void bw_vector_tensorflow_SafeTensorId_append_47847066(bwrt::Slot* bw_slots) {
   auto& self = *static_cast<::std::vector<::tensorflow::SafeTensorId>*>(bw_slots[1].p);
   self.push_back(*static_cast<const ::tensorflow::SafeTensorId*>(bw_slots[2].p));
@@ -11369,12 +12694,12 @@ static void bw_vector_tensorflow_SafeTensorId_append_47847066(bwrt::Slot* bw_slo
 
 static void bw_vector_tensorflow_SafeTensorId_sink_f7de4935(bwrt::Slot* bw_slots) {
   auto& self = *static_cast<::std::vector<::tensorflow::SafeTensorId>*>(bw_slots[1].p);
-  bwrt::sink_last(self, bw_slots[2].i);
+  bwrt::sink_last(self, bw_slots[2].i, bw_slots[3].i, 0);
 }
 
 static void bw_vector_tensorflow_SafeTensorId_erase_bacfcbe4(bwrt::Slot* bw_slots) {
   auto& self = *static_cast<::std::vector<::tensorflow::SafeTensorId>*>(bw_slots[1].p);
-  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+  self.erase(bwrt::nth(self, bw_slots[2].i, 0), bwrt::nth(self, bw_slots[3].i, 0));
 }
 
 static void bw_vector_tensorflow_SafeTensorId_clear_260565c5(bwrt::Slot* bw_slots) {
@@ -11398,15 +12723,17 @@ static void bw_vector_tensorflow_SafeTensorId_capacity_83d1cb34(bwrt::Slot* bw_s
 }
 
 static constexpr bwrt::Entry bw_vector_tensorflow_SafeTensorId_table_50cabc2b[] = {
-  {"sequence vector<tensorflow::SafeTensorId>(item: SafeTensorId) | unnamed pointer_api"},
+  {"sequence vector<tensorflow::SafeTensorId>(item: SafeTensorId) | standard unnamed pointer_api"},
   {"@destroy", bw_vector_tensorflow_SafeTensorId_destroy_960b1f12},
   {"@type", bw_vector_tensorflow_SafeTensorId_type_9ddc614e},
+  {"@move", bw_vector_tensorflow_SafeTensorId_move_81d3e04c},
   {"@size", bw_vector_tensorflow_SafeTensorId_size_72726f17},
   {"@at", bw_vector_tensorflow_SafeTensorId_at_6ca2bb20},
   {"@each", bw_vector_tensorflow_SafeTensorId_each_fe3fc368},
   {"@data", bw_vector_tensorflow_SafeTensorId_data_0bf4e464},
   {"@new", bw_vector_tensorflow_SafeTensorId_new_62135fb4},
   {"@set", bw_vector_tensorflow_SafeTensorId_set_eb4d8335},
+  {"@swap", bw_vector_tensorflow_SafeTensorId_swap_e572e53e},
   {"@append", bw_vector_tensorflow_SafeTensorId_append_47847066},
   {"@sink", bw_vector_tensorflow_SafeTensorId_sink_f7de4935},
   {"@erase", bw_vector_tensorflow_SafeTensorId_erase_bacfcbe4},
@@ -11437,7 +12764,7 @@ static void bw_vector_unique_ptr_tensorflow_Device_each_800429ce(bwrt::Slot* bw_
   auto& self = *static_cast<::std::vector<::std::unique_ptr<::tensorflow::Device>>*>(bw_slots[1].p);
   for (auto&& item : self) {
     bw_slots[0].p = bwrt::address(item);
-    bwrt::visit(bw_slots, 0);
+    if (!bwrt::visit(bw_slots, 0)) return;
   }
 }
 
@@ -11461,7 +12788,7 @@ static void bw_vector_unique_ptr_tensorflow_Device_reserve_4cb08fc0(bwrt::Slot* 
 }
 
 static constexpr bwrt::Entry bw_vector_unique_ptr_tensorflow_Device_table_6f01811c[] = {
-  {"sequence vector<unique_ptr<tensorflow::Device>>(item: unique_ptr<tensorflow::Device> keep) | unnamed pointer_api"},
+  {"sequence vector<unique_ptr<tensorflow::Device>>(item: unique_ptr<tensorflow::Device> keep) | standard unnamed pointer_api"},
   {"@destroy", bw_vector_unique_ptr_tensorflow_Device_destroy_5e64ccfc},
   {"@type", bw_vector_unique_ptr_tensorflow_Device_type_e3e78be8},
   {"@size", bw_vector_unique_ptr_tensorflow_Device_size_0c4985b1},
@@ -11513,7 +12840,31 @@ extern const bwrt::Entry* const bw_shard24[] = {
   bw_TracingRequest_table_921eeb1d,
   bw_TracingResponse_table_85bdb040,
   bw_ensorflow_ImmediateExecutionTensorHandle_const_table_a3473036,
+  bw_bwrt_Span_int_table_b95a5156,
+  bw_function_void_tensorflow_Node_table_bad2d935,
   bw_google_protobuf_Map_unsigned_int_unsigned_int_table_97efca3d,
+  bw_monitoring_BoolGauge0_table_6b7315e9,
+  bw_monitoring_BoolGauge1_table_e6fbe80b,
+  bw_monitoring_BoolGauge2_table_ab13e86c,
+  bw_monitoring_CollectionRegistry_table_45dd4271,
+  bw_itoring_CollectionRegistry_CollectMetricsOptions_table_e2ddc924,
+  bw_monitoring_Exporter_table_2c2c9986,
+  bw_monitoring_FloatGauge0_table_affa292b,
+  bw_monitoring_FloatGauge1_table_2272d4c9,
+  bw_monitoring_FloatGauge2_table_6f9ad4ae,
+  bw_monitoring_GaugeCell_bool_table_bf9add5e,
+  bw_monitoring_GaugeCell_double_table_b794348b,
+  bw_monitoring_GaugeCell_long_table_3b00d90f,
+  bw_monitoring_GaugeCell_string_table_c9597cb3,
+  bw_monitoring_IntGauge0_table_da5d6611,
+  bw_monitoring_IntGauge1_table_57d59bf3,
+  bw_monitoring_IntGauge2_table_1a3d9b94,
+  bw_monitoring_StringGauge0_table_5ce7f52e,
+  bw_monitoring_StringGauge1_table_d16f08cc,
+  bw_monitoring_StringGauge2_table_9c8708ab,
+  bw_nitoring_exporter_registration_ExporterRegistrar_table_f44dbe08,
+  bw_oring_exporter_registration_ExporterRegistration_table_4a12e35f,
+  bw_onitoring_test_util_CollectionRegistryTestAccess_table_480b442f,
   bw_optional_tsl_AllocatorStats_table_b2018669,
   bw_shared_ptr_tsl_FileAcl_table_6dd41c55,
   bw_unique_ptr_tensorflow_GraphMgr_table_13db2bc3,

@@ -6,5 +6,5 @@ import tensorflow_cpp
 from tensorflow_cpp import _typing as _t
 
 class Name(tensorflow_cpp.KernelDefBuilder):
-    def __init__(self, op: str | builtins.bytes) -> None: ...
+    def __init__(self, op: str | builtins.bytes | _t.Path) -> None: ...
 

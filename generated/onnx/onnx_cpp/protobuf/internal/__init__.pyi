@@ -9,11 +9,13 @@ from . import cpp as cpp
 
 class ArenaPtrCmpBase(_t.PointerMethods, metaclass=_t.Meta):
     def __init__(self, *args: typing.Any, **kwargs: typing.Any) -> None: ...
+    Unpack: _t.NotBound
     def __copy__(self) -> _t.Self: ...
     def __deepcopy__(self, memo: object, /) -> _t.Self: ...
 
 class ArenaPtrContainerHash(_t.PointerMethods, metaclass=_t.Meta):
     def __init__(self, *args: typing.Any, **kwargs: typing.Any) -> None: ...
+    is_transparent: _t.NotBound
     def __copy__(self) -> _t.Self: ...
     def __deepcopy__(self, memo: object, /) -> _t.Self: ...
 
@@ -22,6 +24,8 @@ class ArenaTestPeer(_t.PointerMethods, metaclass=_t.Meta):
 
 class BoundedZCIS(_t.PointerMethods, metaclass=_t.Meta):
     def __init__(self, *args: typing.Any, **kwargs: typing.Any) -> None: ...
+    limit: _t.NotBound
+    zcis: _t.NotBound
     def __copy__(self) -> _t.Self: ...
     def __deepcopy__(self, memo: object, /) -> _t.Self: ...
 
@@ -42,16 +46,47 @@ class CachedSize(_t.PointerMethods, metaclass=_t.Meta):
 
 class ClassData(_t.PointerMethods, metaclass=_t.Meta):
     def __init__(self, *args: typing.Any, **kwargs: typing.Any) -> None: ...
+    New: _t.NotBound
+    PlacementNew: _t.NotBound
+    alignment: _t.NotBound
+    allocation_size: _t.NotBound
+    cached_size_offset: _t.NotBound
+    default_instance: _t.NotBound
+    full: _t.NotBound
+    is_dynamic: _t.NotBound
+    is_initialized: _t.NotBound
+    is_lite: _t.NotBound
+    merge_to_from: _t.NotBound
+    message_creator: _t.NotBound
+    prototype: _t.NotBound
+    tc_table: _t.NotBound
     def __copy__(self) -> _t.Self: ...
     def __deepcopy__(self, memo: object, /) -> _t.Self: ...
 
-class ClassDataFull(_t.PointerMethods, metaclass=_t.Meta):
+class ClassDataFull(onnx_cpp.protobuf.internal.ClassData):
     def __init__(self, *args: typing.Any, **kwargs: typing.Any) -> None: ...
+    base: _t.NotBound
+    descriptor: _t.NotBound
+    descriptor_methods: _t.NotBound
+    descriptor_methods_ptr: _t.NotBound
+    descriptor_ptr: _t.NotBound
+    descriptor_table: _t.NotBound
+    descriptor_table_ptr: _t.NotBound
+    get_metadata_tracker: _t.NotBound
+    get_metadata_tracker_func: _t.NotBound
+    has_get_metadata_tracker: _t.NotBound
+    reflection: _t.NotBound
+    reflection_ptr: _t.NotBound
+    set_descriptor: _t.NotBound
+    set_reflection: _t.NotBound
     def __copy__(self) -> _t.Self: ...
     def __deepcopy__(self, memo: object, /) -> _t.Self: ...
 
-class ClassDataLite(_t.PointerMethods, metaclass=_t.Meta):
+class ClassDataLite(onnx_cpp.protobuf.internal.ClassData):
     def __init__(self, *args: typing.Any, **kwargs: typing.Any) -> None: ...
+    base: _t.NotBound
+    type_name: _t.NotBound
+    type_name_ptr: _t.NotBound
     def __copy__(self) -> _t.Self: ...
     def __deepcopy__(self, memo: object, /) -> _t.Self: ...
 
@@ -62,11 +97,23 @@ class ConstantInitialized(_t.PointerMethods, metaclass=_t.Meta):
 
 class DescriptorMethods(_t.PointerMethods, metaclass=_t.Meta):
     def __init__(self, *args: typing.Any, **kwargs: typing.Any) -> None: ...
+    debug_string: _t.NotBound
+    get_tc_table: _t.NotBound
+    get_type_name: _t.NotBound
+    initialization_error_string: _t.NotBound
+    space_used_long: _t.NotBound
+    verify_lazy_field_consistency: _t.NotBound
     def __copy__(self) -> _t.Self: ...
     def __deepcopy__(self, memo: object, /) -> _t.Self: ...
 
 class DescriptorNames(_t.PointerMethods, metaclass=_t.Meta):
     def __init__(self, *args: typing.Any, **kwargs: typing.Any) -> None: ...
+    AllocationSizeForSimpleNames: _t.NotBound
+    camelcase_name: _t.NotBound
+    full_name: _t.NotBound
+    json_name: _t.NotBound
+    lowercase_name: _t.NotBound
+    name: _t.NotBound
     def __copy__(self) -> _t.Self: ...
     def __deepcopy__(self, memo: object, /) -> _t.Self: ...
 
@@ -77,6 +124,7 @@ class DescriptorTable(_t.PointerMethods, metaclass=_t.Meta):
 
 class EnumTraitsImpl(_t.PointerMethods, metaclass=_t.Meta):
     def __init__(self, *args: typing.Any, **kwargs: typing.Any) -> None: ...
+    Undefined: _t.NotBound
     def __copy__(self) -> _t.Self: ...
     def __deepcopy__(self, memo: object, /) -> _t.Self: ...
 
@@ -151,6 +199,10 @@ class InternalVisibility(_t.PointerMethods, metaclass=_t.Meta):
 
 class LazyDescriptor(_t.PointerMethods, metaclass=_t.Meta):
     def __init__(self, *args: typing.Any, **kwargs: typing.Any) -> None: ...
+    Get: _t.NotBound
+    Init: _t.NotBound
+    Set: _t.NotBound
+    SetLazy: _t.NotBound
     def __copy__(self) -> _t.Self: ...
     def __deepcopy__(self, memo: object, /) -> _t.Self: ...
 
@@ -159,11 +211,22 @@ class LazyField(_t.PointerMethods, metaclass=_t.Meta):
 
 class MessageCreator(_t.PointerMethods, metaclass=_t.Meta):
     def __init__(self, *args: typing.Any, **kwargs: typing.Any) -> None: ...
+    CopyInit: _t.NotBound
+    Func: _t.NotBound
+    New: _t.NotBound
+    PlacementNew: _t.NotBound
+    Tag: _t.NotBound
+    ZeroInit: _t.NotBound
+    alignment: _t.NotBound
+    allocation_size: _t.NotBound
+    tag: _t.NotBound
     def __copy__(self) -> _t.Self: ...
     def __deepcopy__(self, memo: object, /) -> _t.Self: ...
 
 class MessageGlobalsBase(_t.PointerMethods, metaclass=_t.Meta):
     def __init__(self, *args: typing.Any, **kwargs: typing.Any) -> None: ...
+    FromDefaultInstance: _t.NotBound
+    ToDefaultInstance: _t.NotBound
     def __copy__(self) -> _t.Self: ...
     def __deepcopy__(self, memo: object, /) -> _t.Self: ...
 
@@ -177,11 +240,18 @@ class MessageTraitsImpl(_t.PointerMethods, metaclass=_t.Meta):
 
 class NameLimits(_t.PointerMethods, metaclass=_t.Meta):
     def __init__(self, *args: typing.Any, **kwargs: typing.Any) -> None: ...
+    kPackageName: _t.NotBound
+    kReservedName: _t.NotBound
     def __copy__(self) -> _t.Self: ...
     def __deepcopy__(self, memo: object, /) -> _t.Self: ...
 
 class ReflectionData(_t.PointerMethods, metaclass=_t.Meta):
     def __init__(self, *args: typing.Any, **kwargs: typing.Any) -> None: ...
+    descriptor: _t.NotBound
+    descriptor_methods: _t.NotBound
+    descriptor_table: _t.NotBound
+    get_metadata_tracker: _t.NotBound
+    reflection: _t.NotBound
     def __copy__(self) -> _t.Self: ...
     def __deepcopy__(self, memo: object, /) -> _t.Self: ...
 
@@ -203,6 +273,7 @@ class TcParser(_t.PointerMethods, metaclass=_t.Meta):
 
 class UniquePtrDeleter(_t.PointerMethods, metaclass=_t.Meta):
     def __init__(self, *args: typing.Any, **kwargs: typing.Any) -> None: ...
+    arena: _t.NotBound
     def __copy__(self) -> _t.Self: ...
     def __deepcopy__(self, memo: object, /) -> _t.Self: ...
 
