@@ -231,7 +231,8 @@ void Callback::State::recover_from(const PythonError& error, Slot& result) {
 // This leaves `state_` null unless Python overrides the method, and the overrider then runs C++'s own version.
 Callback::Callback(const Overrider& target, Signature& signature) {
   static_assert(sizeof(State) <= sizeof(storage_));
-  if (!target.bw_object) return;
+  // This thread may not have the GIL yet, so it looks again once it has.
+  if (!__atomic_load_n(&target.bw_object, __ATOMIC_RELAXED)) return;
   if (!python_is_usable()) {
     too_late_for_ = &signature;
     return;

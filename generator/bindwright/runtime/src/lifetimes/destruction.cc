@@ -26,7 +26,7 @@ namespace {
 void detach_overrider(Object* object) {
   Overrider* overrider = object->overrider();
   if (!overrider) return;
-  overrider->bw_object = nullptr;
+  __atomic_store_n(&overrider->bw_object, nullptr, __ATOMIC_RELAXED);  // a library's thread may be reading it
   object->extra()->overrider = nullptr;
   end_using_callback(object->self());
 }
