@@ -19,6 +19,8 @@ struct Thing {
   Inner inner;
 };
 
+struct Heir : Thing {};
+
 struct Listener {
   virtual ~Listener() {}
   virtual int hear(int n) { return n; }

@@ -40,6 +40,7 @@ MODULE {
       .def("set", &Thing::set)
       .def("part", &Thing::part, Policy::reference_internal)
       .FIELD("field", &Thing::field);
+  lib::class_<Heir, Thing>(m, "Heir").def(lib::init<>());
   lib::class_<Listener, PyListener>(m, "Listener").def(lib::init<>()).def("hear", &Listener::hear);
   lib::class_<Bag>(m, "Bag").def(lib::init<>()).def(
       "__iter__", [](const Bag& bag) { return ITERATOR(bag.begin(), bag.end()); }, lib::keep_alive<0, 1>());

@@ -10,6 +10,7 @@ import numpy
 
 CALLS = {
     "method": "thing.get()",
+    "inherited method": "heir.get()",
     "setter": "thing.set(5)",
     "function": "add(1, 2)",
     "field": "thing.field",
@@ -50,7 +51,8 @@ def names_of(tool):
     }
     names |= {"bag": module.Bag()} if hasattr(module, "Bag") else {}
     values = {"floats": [1.5] * 10**6, "array": numpy.full(10**6, 1.5), "lazy": tool == "cppyy"}
-    return names | values | {"thing": module.Thing(), "listener": Mine(), "fast": module.Fast}
+    objects = {"thing": module.Thing(), "heir": module.Heir(), "listener": Mine(), "fast": module.Fast}
+    return names | values | objects
 
 
 def timer(statement, names):
