@@ -11,12 +11,14 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
 
 namespace {
 
 constexpr const char* kFramework = "libtensorflow_framework.so.2";
+constexpr std::string_view kAbseil = "_ZN4absl";  // how its mangled names begin
 
 // TensorFlow is not exception-safe. These are parts of the mangled names of what must never be unwound: sessions and
 // executors, which would wait for ever for the work that was dropped, and destructors.
@@ -100,9 +102,12 @@ void replace_in(const char* library_name, int table_tag, int size_tag, void* fra
   auto* symbols = reinterpret_cast<const ElfW(Sym)*>(dynamic_value(*library, DT_SYMTAB));
   auto* names = reinterpret_cast<const char*>(dynamic_value(*library, DT_STRTAB));
   auto* first = reinterpret_cast<const ElfW(Rela)*>(dynamic_value(*library, table_tag));
-  for (auto* next = first; next != first + dynamic_value(*library, size_tag) / sizeof *first; ++next) {
+  auto* end = first + dynamic_value(*library, size_tag) / sizeof *first;
+  for (auto* next = first; next != end; ++next) {
     const ElfW(Sym)& symbol = symbols[ELF64_R_SYM(next->r_info)];
     if (ELF64_ST_TYPE(symbol.st_info) != STT_FUNC) continue;
+    // There are some 200,000 long names, so most are turned down before they are measured.
+    if (std::memcmp(names + symbol.st_name, kAbseil.data(), kAbseil.size())) continue;
     replace_if_fatal(names + symbol.st_name, reinterpret_cast<Constructor*>(library->l_addr + next->r_offset), framework);
   }
 }
