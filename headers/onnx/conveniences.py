@@ -19,7 +19,8 @@ class _StatusError:
         import enum
 
         # The library's own enum is scoped, so its members are not integers.
-        return enum.IntEnum("StatusCode", {one.name: one.value for one in package.Common.StatusCode})(code)
+        codes: Any = enum.IntEnum("StatusCode", {one.name: one.value for one in package.Common.StatusCode})
+        return codes(code)
 
 
 @extends("Graph")
@@ -35,4 +36,5 @@ class _Value:
         """Return each `user` node, with the `offset` of this value among its inputs."""
         from types import SimpleNamespace
 
-        return [SimpleNamespace(user=use.user, offset=use.offset) for use in self.raw_uses()]
+        uses: Any = [SimpleNamespace(user=use.user, offset=use.offset) for use in self.raw_uses()]
+        return uses

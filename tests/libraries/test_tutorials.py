@@ -37,6 +37,7 @@ def native_output(source, arguments, folder):
 def test_tutorial(folder, arguments, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     bindwright("build", *([folder] if (folder / "bindwright.toml").exists() else arguments), "--out", tmp_path)
-    printed = python(folder / "check.py", tmp_path)
+    # Unbuffered, what the library itself prints keeps its place among the script's lines.
+    printed = python(folder / "check.py", tmp_path, env={"PYTHONUNBUFFERED": "1"})
     for source in folder.glob("native.c*"):
         assert printed == native_output(source, arguments, tmp_path)

@@ -1,5 +1,6 @@
 """The .pyi files, one for each module, from the same tables as the C++."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,9 +15,16 @@ from bindwright.render.stub_member import Member
 from bindwright.render.stub_members import MemberWriter
 from bindwright.vocabulary import ROOT_KEY, TableKind, TypeFlag, Verb
 
+_TOO_MANY_FOR_MYPY = 50  # overloads of one name, from which on it complains
+
 
 def stubs(plan: Plan, additions: Sequence[Path], *, prose: bool) -> dict[str, str]:
     return _Stubs(plan, additions, prose=prose).files()
+
+
+def _has_many_overloads(members: Sequence[Member]) -> bool:
+    most = max(Counter(member.name for member in members).values(), default=0)
+    return most >= _TOO_MANY_FOR_MYPY or any(_has_many_overloads(one.members) for one in members if one.members)
 
 
 class _Stubs:
@@ -71,6 +79,7 @@ class _Stubs:
             extra=self._added_imports if any(owner in self._added for owner in (key, *inner)) else [],
             submodules=[split_key(other)[1] for other in inner if other not in self._types],
             body=render("stub_members.pyi", members=members),
+            has_many_overloads=_has_many_overloads(members),
             pointer=key == ROOT_KEY and has_pointer_api,
         )
 

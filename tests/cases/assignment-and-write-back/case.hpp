@@ -11,6 +11,8 @@ struct Doc {
   std::vector<std::vector<int>> grid;
 };
 inline void bump(std::vector<Item>& items) { for (auto& item : items) ++item.id; }
+struct Box { Item first; };
+struct Shelf { std::vector<Box> boxes{1}; Item& front() { return boxes[0].first; } };
 class Out {
  public:
   Out(std::vector<int>& target) : target_(&target) {}

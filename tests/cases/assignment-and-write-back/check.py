@@ -29,6 +29,23 @@ assert element.id == 8
 element.id = 99
 assert a.items[0].id == 99
 
+# An element's first member has the element's address, and still goes when the element moves.
+shelf = case.Shelf()
+old = shelf.boxes
+member = old[0].first
+shelf.boxes = []
+assert member.id == 7
+old.append(case.Box())
+with raises(ValueError):
+    member.id = 1
+
+shelf = case.Shelf()
+old, member = shelf.boxes, shelf.front()
+shelf.boxes = []
+old.append(case.Box())
+with raises(ValueError):
+    member.id = 1
+
 # `Out` would write to a copy of the list, so it takes only a view.
 with raises(TypeError):
     case.digits(123, [])

@@ -123,13 +123,11 @@ void Change::add_object(const Use& use, Slot value, Fate fate) {
   if (is_moved(fate) && hands_elements_over(type) && (fate == Fate::Reordered || type.can(Operation::Capacity))) return;
   if (!heir) return add_parts(use, value, is_resizable && fate == Fate::Overwritten ? Fate::Erased : fate);
   if (!stores_elements(heir) || !type.can(Operation::Each)) return;
-  // An element may also have a wrapper that was reached some other way.
+  // An element may also have a wrapper that was reached some other way. Its first member has the same address.
   for (void* element : element_objects(type, value.p)) {
-    find_wrapper_at(element, [&](Object* stray) {
-      if (stray->is_borrowed() && stray->owner() != heir && !stray->contains(heir->value))
-        strays_.push_back({stray, heir});
-      return false;
-    });
+    for (Object* stray : borrowed_wrappers_of(object_part(type).type, element)) {
+      if (stray->owner() != heir && !stray->contains(heir->value)) strays_.push_back({stray, heir});
+    }
   }
 }
 
