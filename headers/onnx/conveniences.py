@@ -19,8 +19,8 @@ class _StatusError:
         import enum
 
         # The library's own enum is scoped, so its members are not integers.
-        codes: Any = enum.IntEnum("StatusCode", {one.name: one.value for one in package.Common.StatusCode})
-        return codes(code)
+        make_enum: Any = enum.IntEnum
+        return make_enum("StatusCode", {one.name: one.value for one in package.Common.StatusCode})(code)
 
 
 @extends("Graph")
