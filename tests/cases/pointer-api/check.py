@@ -31,3 +31,13 @@ source.mark = case.Mark()
 target.put(source)
 source.mark = None
 assert target.mark.value == 7
+
+# A closed object lasts while C++ points to it. What Python gets from that pointer goes when the object does.
+source.mark = mark = case.Mark()
+mark.close()
+del mark
+again = source.mark
+assert again.value == 7
+source.mark = None
+with raises(ValueError):
+    again.value = 1

@@ -5,6 +5,7 @@
 
 #include <memory>
 #include <utility>
+#include <vector>
 
 #include "lifetimes/borrowing.h"
 #include "lifetimes/callback_holders.h"
@@ -62,6 +63,21 @@ void drop(std::shared_ptr<void>& owner, bool may_wait) {
   }
 }
 
+// C++ could still reach the value after it was closed, so it may have handed it to Python again.
+void drop_deferred(Object* object, bool may_wait) {
+  std::shared_ptr<void> deferred = std::move(object->extra()->deferred);
+  std::vector<Object*> later_wrappers = wrappers_of(object->type(), deferred.get());
+  if (!later_wrappers.empty()) {
+    ErrorSetAside error_in_flight;
+    if (guarded_status([&] { invalidate_wrappers(later_wrappers); }) < 0) {
+      // NumPy still uses its memory.
+      PyErr_Clear();
+      new std::shared_ptr<void>(std::move(deferred));
+    }
+  }
+  drop(deferred, may_wait);
+}
+
 }  // namespace
 
 void destroy_value(Object* object, ObjectState state) {
@@ -70,7 +86,7 @@ void destroy_value(Object* object, ObjectState state) {
   std::shared_ptr<void> owner = release_value(object, state);
   if (object->extra()) {
     detach_overrider(object);
-    drop(object->extra()->deferred, may_wait);
+    if (object->extra()->deferred) drop_deferred(object, may_wait);
   }
   drop(owner, may_wait);
 }
