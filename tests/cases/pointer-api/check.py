@@ -32,12 +32,10 @@ target.put(source)
 source.mark = None
 assert target.mark.value == 7
 
-# A closed object lasts while C++ points to it. What Python gets from that pointer goes when the object does.
+# A closed object lasts while C++ points to it. So it does while Python has what that pointer gave.
 source.mark = mark = case.Mark()
 mark.close()
 del mark
 again = source.mark
-assert again.value == 7
 source.mark = None
-with raises(ValueError):
-    again.value = 1
+assert again.value == 7

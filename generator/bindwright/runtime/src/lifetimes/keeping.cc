@@ -5,6 +5,7 @@
 #include "lifetimes/borrowing.h"
 #include "lifetimes/pins.h"
 #include "lifetimes/releasing.h"
+#include "objects/addresses.h"
 #include "objects/holder.h"
 #include "objects/instances.h"
 #include "objects/state.h"
@@ -68,6 +69,18 @@ Ref stop_keeping(const KeptObject& entry) {
   return Ref(entry.python);
 }
 
+Ref let_go(Object* keeper, const KeptObject& entry) {
+  if (keeper && keeper->value && (keeper->first_borrower() || has_twin(keeper))) {
+    Memory given = entry.argument.start ? entry.argument : entry.assigned;
+    for (Object* view : wrappers_of(keeper->type(), keeper->value)) {
+      for (Object* lent : borrowers_of(view)) {
+        if (lent->is_borrowed() && given.contains(lent->value)) keep_with_wrapper(lent, entry.python);
+      }
+    }
+  }
+  return stop_keeping(entry);
+}
+
 KeptStore& store_of(Object* keeper) {
   Object* root = keeper ? root_of(keeper) : nullptr;
   if (!root || root->is_borrowed()) return process->kept_forever;
@@ -86,7 +99,9 @@ void keep_alive(Object* keeper, PyObject* kept, const void* field) {
   pin(keeper, kept);
   PyObject* anchor = anchor_of(kept);
   if (!anchor || (keeper && anchor == root_of(keeper)->self())) return;
-  add_kept(store_of(keeper).objects, {field, field ? keeper->value : nullptr, anchor});
+  KeptObject entry{field, field ? keeper->value : nullptr, anchor};
+  if (Object* object = field ? find_object(kept) : nullptr) entry.assigned = object->memory();
+  add_kept(store_of(keeper).objects, entry);
 }
 
 std::vector<PyObject*> kept_for_field(Object* keeper, const void* field) {
@@ -103,7 +118,7 @@ std::vector<Ref> forget_field(Object* keeper, const void* field) {
   KeptObjects& kept = store_of(keeper).objects;
   auto at = kept.lower_bound({field, keeper->value, nullptr});
   while (at != kept.end() && at->field == field && at->field_owner == keeper->value) {
-    forgotten.push_back(stop_keeping(*at));
+    forgotten.push_back(let_go(keeper, *at));
     at = kept.erase(at);
   }
   return forgotten;

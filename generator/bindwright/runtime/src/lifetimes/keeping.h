@@ -21,6 +21,9 @@ bool add_kept(KeptObjects& kept, KeptObject entry);
 // Undoes add_kept(), except that the caller erases the entry and gets the reference.
 Ref stop_keeping(const KeptObject& entry);
 
+// The same, for a keeper that lives on. What it has lent out of the kept object takes over the keeping.
+Ref let_go(Object* keeper, const KeptObject& entry);
+
 // Keeps `kept` alive for as long as this very wrapper.
 void keep_with_wrapper(Object* wrapper, PyObject* kept);
 

@@ -52,7 +52,7 @@ std::size_t drop_unfound(Object* keeper, Hold hold, const HeldAddresses& held, s
       continue;
     }
     if (is_found) keep_argument(keeper, at->python, at->argument, Hold::UntilUndone);
-    dropped.push_back(stop_keeping(*at));
+    dropped.push_back(let_go(keeper, *at));
     at = kept.erase(at);
   }
   return left;
@@ -88,7 +88,7 @@ void undo_keeping(Object* keeper, Memory argument) {
   for (const KeptObject& entry : std::exchange(store.undone, {})) {
     at = kept.find(entry);
     if (at == kept.end() || at->times) continue;
-    dropped.push_back(stop_keeping(*at));
+    dropped.push_back(let_go(keeper, *at));
     kept.erase(at);
   }
 }

@@ -26,6 +26,7 @@ struct KeptObject {
   PyObject* python;               // a strong reference
   Memory argument = {};           // what C++ was given of it
   mutable std::size_t times = 1;  // that it was kept, less those that were undone
+  Memory assigned = {};           // what a field was pointed at
 
   bool operator<(const KeptObject& other) const {
     return std::tie(field, field_owner, argument.start, python) <
