@@ -9,6 +9,7 @@
 #include "objects/holder.h"
 #include "objects/instances.h"
 #include "objects/state.h"
+#include "tables/contract.h"
 #include "vocabulary.h"
 
 namespace bwrt {
@@ -39,6 +40,15 @@ void sweep_dead_values() {
     }
   }
   next_sweep = 2 * kept_for_values.size() + kFirstSweep;
+}
+
+// Whether what a keeper lent could be in the heap memory of an object that it kept. Nothing says which object, so the
+// borrower takes over the first few that are let go. Taking all would leak in a loop that replaces one.
+bool may_lead_into_kept(const Object* keeper, Object* lent) {
+  constexpr std::size_t kMostTakenOver = 8;
+  bool is_in_a_field = lent->contract() && lent->contract()->flags.has_any(UseFlag::PointsInto);
+  if (is_in_a_field || keeper->contains(lent->value)) return false;
+  return !lent->extra() || lent->extra()->kept.objects.size() < kMostTakenOver;
 }
 
 }  // namespace
@@ -74,7 +84,8 @@ Ref let_go(Object* keeper, const KeptObject& entry) {
     Memory given = entry.argument.start ? entry.argument : entry.assigned;
     for (Object* view : wrappers_of(keeper->type(), keeper->value)) {
       for (Object* lent : borrowers_of(view)) {
-        if (lent->is_borrowed() && given.contains(lent->value)) keep_with_wrapper(lent, entry.python);
+        if (!lent->is_borrowed()) continue;
+        if (given.contains(lent->value) || may_lead_into_kept(view, lent)) keep_with_wrapper(lent, entry.python);
       }
     }
   }
